@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::Location;
+use crate::source::{Files, Position};
+use crate::{Location, limits};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -38,3 +39,48 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// An [`Error`] whose lines and columns are not worked out yet.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub kind: ErrorKind,
+    pub message: String,
+    pub at: Position,
+    pub record: Option<(String, Position)>,
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Box<Fault>>;
+
+impl Fault {
+    pub fn new(kind: ErrorKind, at: Position, message: impl Into<String>) -> Box<Self> {
+        let mut message = message.into();
+        message.truncate(message.floor_char_boundary(limits::MESSAGE_BYTES));
+        message.shrink_to_fit();
+        Box::new(Self { kind, message, at, record: None })
+    }
+
+    pub fn limit(at: Position, what: &str, limit: usize) -> Box<Self> {
+        Self::new(ErrorKind::Limit, at, format!("{what} exceeds the limit of {limit}"))
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Faults(Vec<Fault>);
+
+impl Faults {
+    pub fn push(&mut self, fault: Fault) {
+        if self.0.len() < limits::ERRORS {
+            self.0.push(fault);
+        }
+    }
+
+    pub fn into_errors(self, files: &Files) -> Vec<Error> {
+        let locate = |fault: Fault| Error {
+            kind: fault.kind,
+            message: fault.message,
+            location: files.locate(fault.at),
+            record: fault.record.map(|(name, at)| (name, files.locate(at))),
+        };
+        self.0.into_iter().map(locate).collect()
+    }
+}

@@ -1,12 +1,19 @@
 //! A reader for the TableGen language: text in, fully resolved records out.
 //!
 //! It knows nothing of MLIR and does no file access. A fault costs only the record or statement that holds it.
-#![allow(dead_code)]
 
+mod ast;
 mod error;
+mod eval;
+mod lexer;
+pub mod limits;
+mod parser;
+mod print;
 mod record;
 mod source;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use error::{Error, ErrorKind};
@@ -19,15 +26,19 @@ pub use value::{Dag, DagArg, Value};
 pub struct Output {
     pub records: Records,
     pub errors: Vec<Error>,
+    /// The messages of `dump` statements.
+    pub dumps: Vec<(Location, String)>,
 }
 
 /// Reads `root` with the preprocessor macros `defines` set.
 ///
 /// `include` supplies the file that an `include` names, or `None` if there is none.
 pub fn read(root: Source, defines: &[&str], include: &mut dyn FnMut(Include<'_>) -> Option<Source>) -> Output {
-    let _ = (defines, include);
-    let location = Location { file: root.path, line: 1, column: 1 };
-    let message = "the reader is not implemented".to_owned();
-    let error = Error { kind: ErrorKind::Syntax, message, location, record: None };
-    Output { records: Records::default(), errors: vec![error] }
+    let mut records = Records::default();
+    let mut faults = error::Faults::default();
+    let tokens = lexer::tokenize(root, defines, include, &mut records, &mut faults);
+    let program = parser::parse(tokens, &records.symbols, &mut faults);
+    let dumps = eval::run(&program, &mut records, &mut faults);
+    let dumps = dumps.into_iter().map(|(at, text)| (records.files.locate(at), text)).collect();
+    Output { errors: faults.into_errors(&records.files), dumps, records }
 }
