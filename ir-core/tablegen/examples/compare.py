@@ -4,7 +4,8 @@
 Usage: compare.py LLVM_TBLGEN DUMP_JSON INCLUDE_ROOT [SUBFOLDER]...
 
 Anonymous records are compared by content. LLVM also keeps those that only an overridden value
-or an unused class mentions; the reader never builds them, so only ours must all be among LLVM's.
+or an unused class mentions; the reader never builds them, so ours must be among LLVM's and
+include every one on a line that starts with `def :`.
 """
 
 import json
@@ -17,8 +18,8 @@ from typing import Any
 ANONYMOUS = re.compile(r"anonymous_\d+")
 
 
-def normalize(dump: bytes) -> tuple[dict[str, Any], set[int]]:
-    """The named records, and the content hashes of the anonymous ones."""
+def normalize(dump: bytes) -> tuple[dict[str, Any], set[tuple[int, str]]]:
+    """The named records, and the content hash and location of each anonymous one."""
     records = {name: record for name, record in json.loads(dump).items() if name[:1] != "!"}
     hashes: dict[str, int] = {}
 
@@ -49,10 +50,11 @@ def normalize(dump: bytes) -> tuple[dict[str, Any], set[int]]:
         return result
 
     named = {name: fields(record) for name, record in records.items() if not is_anonymous(name)}
-    return named, {content(name) for name in records if name not in named}
+    unnamed = records.keys() - named.keys()
+    return named, {(content(name), records[name]["!locs"][0]) for name in unnamed}
 
 
-def difference(expected: bytes, actual: bytes) -> str | None:
+def difference(path: Path, expected: bytes, actual: bytes) -> str | None:
     (theirs, their_anonymous), (ours, our_anonymous) = normalize(expected), normalize(actual)
     if theirs.keys() != ours.keys():
         return f"only one side has {sorted(theirs.keys() ^ ours.keys())[:5]}"
@@ -61,7 +63,12 @@ def difference(expected: bytes, actual: bytes) -> str | None:
             left, right = record.get(key, "absent"), ours[name].get(key, "absent")
             if left != right:
                 return f"{name}.{key}: expected {left!r:.200}, found {right!r:.200}"
-    return "an anonymous record differs" if our_anonymous - their_anonymous else None
+    lines = enumerate(path.read_text(encoding="utf-8").split("\n"), 1)
+    defs = {f"{path.name}:{number}" for number, line in lines if re.match(r"\s*def\s*:", line)}
+    required = {content for content, location in their_anonymous if location in defs}
+    allowed = {content for content, _ in their_anonymous}
+    found = {content for content, _ in our_anonymous}
+    return None if required <= found <= allowed else "an anonymous record differs"
 
 
 def main() -> int:
@@ -76,7 +83,7 @@ def main() -> int:
         if actual.returncode:
             problem: str | None = f"exit status {actual.returncode}: {actual.stderr.decode()[:400]}"
         else:
-            problem = difference(expected.stdout, actual.stdout)
+            problem = difference(path, expected.stdout, actual.stdout)
         compared += 1
         if problem:
             failed += 1

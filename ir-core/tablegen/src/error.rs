@@ -41,8 +41,10 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 /// An [`Error`] whose lines and columns are not worked out yet.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
+    /// LLVM would leave the expression unresolved, which it allows in an anonymous record's unused field.
+    pub unresolved: bool,
     pub kind: ErrorKind,
     pub message: String,
     pub at: Position,
@@ -56,7 +58,12 @@ impl Fault {
         let mut message = message.into();
         message.truncate(message.floor_char_boundary(limits::MESSAGE_BYTES));
         message.shrink_to_fit();
-        Box::new(Self { kind, message, at, record: None })
+        Box::new(Self { kind, message, at, record: None, unresolved: false })
+    }
+
+    pub fn unresolved_if(mut self: Box<Self>, unresolved: bool) -> Box<Self> {
+        self.unresolved = unresolved;
+        self
     }
 
     pub fn limit(at: Position, what: &str, limit: usize) -> Box<Self> {

@@ -82,6 +82,7 @@ pub fn tokenize(
         tokens: Vec::new(),
         files: FxHashMap::default(),
         open: Vec::new(),
+        skips: FxHashMap::default(),
         bytes: 0,
         includes: 0,
     };
@@ -103,6 +104,8 @@ struct Lexer<'a> {
     files: FxHashMap<Arc<str>, u32>,
     /// The files being read, each with the number of macros defined when it was opened.
     open: Vec<(u32, usize)>,
+    /// For each stretch of skipped text, where it ends, so that a guarded file is scanned only once.
+    skips: FxHashMap<(u32, usize), usize>,
     bytes: usize,
     includes: usize,
 }
@@ -144,6 +147,7 @@ impl Lexer<'_> {
         let source = self.records.files.sources()[file as usize].clone();
         let text = &*source.text;
         let mut conditions: Vec<Condition> = Vec::new();
+        let mut skipping_from = None;
         let (mut offset, mut first_on_line, mut after_include) = (0, true, false);
         while let Some(&byte) = text.as_bytes().get(offset) {
             if byte.is_ascii_whitespace() {
@@ -153,7 +157,7 @@ impl Lexer<'_> {
             }
             let rest = &text[offset..];
             let at = Position { file, offset: offset as u32 };
-            let active = conditions.last().is_none_or(|open| open.outer_active && open.holds);
+            let active = skipping_from.is_none();
             if rest.starts_with("/*") {
                 offset += block_comment_length(rest).unwrap_or_else(|| {
                     self.error(at, "unterminated comment");
@@ -163,7 +167,14 @@ impl Lexer<'_> {
                 && first_on_line
                 && let Some(length) = self.directive(rest, at, active, &mut conditions)
             {
+                let start = offset;
                 offset += length;
+                if conditions.last().is_none_or(|open| open.outer_active && open.holds) {
+                    self.skips.extend(skipping_from.take().map(|from| ((file, from), start)));
+                } else if active {
+                    skipping_from = Some(offset);
+                    offset = self.skips.get(&(file, offset)).copied().unwrap_or(offset);
+                }
             } else if !active || rest.starts_with("//") {
                 offset += rest.find('\n').unwrap_or(rest.len());
             } else {

@@ -105,6 +105,18 @@ fn anonymous_records_are_shared_and_can_recurse() {
 }
 
 #[test]
+fn an_anonymous_record_may_leave_an_unread_field_unresolved() {
+    let class = "class C<int i> { int good = i; int bad = [1][i]; }";
+    check(&format!("{class} def A {{ int v = C<5>.good; }}"), "A(v=5)");
+    check_errors(&format!("{class} def A {{ int v = C<5>.bad; }}"), "", &[ErrorKind::Evaluation]);
+}
+
+#[test]
+fn instances_are_in_natural_order() {
+    check("class C; def a10 : C; def a2 : C; def B { list<C> l = !instances<C>(); }", "a10() a2() B(l=[a2, a10])");
+}
+
+#[test]
 fn operators() {
     for (ty, expression, expected) in [
         ("list<int>", "[!div(7, 2), !shl(1, 3), !sra(-8, 1), !srl(-1, 63), !logtwo(9)]", "[3, 8, -4, 1, 3]"),
@@ -136,7 +148,7 @@ fn asserts_and_dumps_see_final_values() {
 #[test]
 fn preprocessor_and_includes() {
     check(
-        "include \"guarded.td\"\ninclude \"guarded.td\"\n#ifdef GIVEN\ndef A; /* /* */ */\n#else\ndef B;\n#endif",
+        "include \"guarded.td\"\ninclude \"guarded.td\"\ninclude \"guarded.td\"\n#ifdef GIVEN\ndef A; /* /* */ */\n#else\ndef B;\n#endif",
         "Guarded() A()",
     );
     check_errors("include \"no.td\"\ndef A;", "A()", &[ErrorKind::MissingInclude("no.td".into())]);

@@ -42,6 +42,7 @@ impl Evaluator<'_> {
     fn wrong_type(&self, value: &Value, expected: &str, at: Position) -> Box<Fault> {
         let found = self.records.print_within(value, 200);
         Fault::new(crate::ErrorKind::Evaluation, at, format!("expected {expected}, found {found}"))
+            .unresolved_if(value.is_unset())
     }
 
     pub(super) fn to_int(&self, value: &Value, at: Position) -> Result<i64> {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::instantiate::State;
 use super::{Evaluator, Scope, fail};
 use crate::ast::{Expr, ExprKind, Slice, Type, VariableId};
@@ -11,12 +9,13 @@ use crate::error::Result;
 use crate::source::Position;
 use crate::{Dag, DagArg, Value};
 
-type Operands = SmallVec<[Value; 6]>;
-
 impl<'a> Evaluator<'a> {
     pub(super) fn evaluate(&mut self, expr: &'a Expr, scope: Scope) -> Result<Value> {
         match &expr.kind {
             ExprKind::Literal(value) => self.spend(1, expr.at).map(|()| value.clone()),
+            ExprKind::Local(variable) if let Some(value) = self.known(*variable, scope) => {
+                self.spend(1, expr.at).map(|()| value)
+            }
             _ => self.nested(expr.at, |this| this.compute(expr, scope)),
         }
     }
@@ -38,8 +37,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn all(&mut self, exprs: &'a [Expr], scope: Scope) -> Result<Operands> {
-        exprs.iter().map(|expr| self.evaluate(expr, scope)).collect()
+    fn all(&mut self, exprs: &'a [Expr], scope: Scope) -> Result<Vec<Value>> {
+        let mut values = Vec::with_capacity(exprs.len());
+        for expr in exprs {
+            values.push(self.evaluate(expr, scope)?);
+        }
+        Ok(values)
     }
 
     fn with(&mut self, variables: &[(VariableId, &Value)], body: &'a Expr, mut scope: Scope) -> Result<Value> {
@@ -163,7 +166,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn paste(&mut self, pieces: &'a [Expr], scope: Scope, at: Position) -> Result<Value> {
-        let mut values = Operands::new();
+        let mut values = Vec::with_capacity(pieces.len());
         for piece in pieces {
             values.push(match (&piece.kind, values.first()) {
                 (_, None | Some(Value::List(_))) => self.evaluate(piece, scope)?,
@@ -213,7 +216,8 @@ impl<'a> Evaluator<'a> {
         let index = self.to_int(index, at)?;
         match usize::try_from(index) {
             Ok(index) if index < length => Ok(index),
-            _ => fail(at, format!("index {index} is out of range for a length of {length}")),
+            _ => fail(at, format!("index {index} is out of range for a length of {length}"))
+                .map_err(|fault| fault.unresolved_if(true)),
         }
     }
 

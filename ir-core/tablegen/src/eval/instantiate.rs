@@ -41,6 +41,8 @@ impl<'a> Thunk<'a> {
 
 pub struct OpenRecord<'a> {
     pub id: RecordId,
+    /// Whether it comes from `Class<arguments>` in a value.
+    is_instance: bool,
     /// Each field's name, binding and type.
     fields: Vec<(Symbol, u32, &'a Type)>,
     checks: Vec<(&'a Check, Scope)>,
@@ -57,17 +59,29 @@ impl<'a> Evaluator<'a> {
         Scope { variable: Some(self.push(Some(variable), scope.variable, state)), ..scope }
     }
 
-    pub(super) fn local(&mut self, variable: VariableId, scope: Scope, at: Position) -> Result<Value> {
-        let mut next = scope.variable;
-        while let Some(index) = next {
-            let binding = &self.bindings[index as usize];
-            if binding.variable == Some(variable) {
-                return self.force(index, at);
-            }
-            next = binding.outer;
+    fn find(&mut self, variable: VariableId, scope: Scope) -> Option<u32> {
+        let mut index = scope.variable?;
+        while self.bindings[index as usize].variable != Some(variable) {
             self.steps += usize::from(index % 8 == 0);
+            index = self.bindings[index as usize].outer?;
         }
-        fail(at, "this variable has no value here")
+        Some(index)
+    }
+
+    /// A variable's value, if that takes no evaluation.
+    pub(super) fn known(&mut self, variable: VariableId, scope: Scope) -> Option<Value> {
+        let index = self.find(variable, scope)?;
+        match &self.bindings[index as usize].state {
+            State::Done(value) => Some(value.clone()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn local(&mut self, variable: VariableId, scope: Scope, at: Position) -> Result<Value> {
+        match self.find(variable, scope) {
+            Some(index) => self.force(index, at),
+            None => fail(at, "this variable has no value here"),
+        }
     }
 
     fn force(&mut self, index: u32, at: Position) -> Result<Value> {
@@ -123,6 +137,11 @@ impl<'a> Evaluator<'a> {
             let data = &self.records.data[id.0 as usize];
             self.steps += data.fields.len() / 32;
             if let Some(value) = data.field(name) {
+                if value.is_unset()
+                    && let Some(fault) = self.unresolved.get(&(id, name))
+                {
+                    return Err(fault.clone());
+                }
                 return Ok(value.clone());
             }
         }
@@ -162,7 +181,7 @@ impl<'a> Evaluator<'a> {
         let (superclasses, fields) = (Vec::new(), Vec::new());
         self.records.data.push(RecordData { name: name.clone(), anonymous, position: at, superclasses, fields });
         let (mark, record) = (self.bindings.len(), self.open.len());
-        self.open.push(OpenRecord { id, fields: Vec::with_capacity(16), checks: Vec::new() });
+        self.open.push(OpenRecord { id, is_instance: false, fields: Vec::with_capacity(16), checks: Vec::new() });
         let result = fill(self, Some(record as u32)).and_then(|()| self.finish(record, at));
         self.open.pop();
         self.bindings.truncate(mark);
@@ -183,7 +202,15 @@ impl<'a> Evaluator<'a> {
     fn finish(&mut self, record: usize, at: Position) -> Result<Vec<(Symbol, Value)>> {
         let mut fields = Vec::with_capacity(self.open[record].fields.len());
         while let Some(&(name, binding, _)) = self.open[record].fields.get(fields.len()) {
-            fields.push((name, self.force(binding, at)?));
+            let value = match self.force(binding, at) {
+                Err(fault) if fault.unresolved && self.open[record].is_instance => {
+                    self.spend(16, at)?;
+                    self.unresolved.insert((self.open[record].id, name), fault);
+                    Value::Unset
+                }
+                result => result?,
+            };
+            fields.push((name, value));
         }
         for (check, scope) in std::mem::take(&mut self.open[record].checks) {
             self.check(check, scope)?;
@@ -314,7 +341,9 @@ impl<'a> Evaluator<'a> {
             for (parameter, given) in parameters.iter().zip(&key.1) {
                 scope = this.bind_parameter(scope, parameter, given.clone().map(State::Done), reference.at)?;
             }
-            this.inherit(reference.index, this.open.len() - 1, scope)
+            let record = this.open.len() - 1;
+            this.open[record].is_instance = true;
+            this.inherit(reference.index, record, scope)
         })?;
         self.instances.insert(key, id);
         Ok(id)

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::ast::{Check, Expr, Item, Program, Statement, StatementKind, VariableId};
 use crate::error::{Fault, Faults, Result};
 use crate::source::Position;
+use crate::symbol::Symbol;
 use crate::{ErrorKind, RecordId, Records, Value, limits};
 use instantiate::{Binding, OpenRecord, State, Thunk};
 
@@ -26,6 +27,7 @@ pub fn run(program: &Program, records: &mut Records, faults: &mut Faults) -> Vec
         bindings: Vec::new(),
         statics: FxHashMap::default(),
         instances: FxHashMap::default(),
+        unresolved: FxHashMap::default(),
         open: Vec::new(),
         extras: Vec::new(),
         defsets: Vec::new(),
@@ -53,6 +55,8 @@ struct Evaluator<'a> {
     statics: FxHashMap<VariableId, Value>,
     /// The same class with the same arguments is the same record.
     instances: FxHashMap<(usize, Vec<Option<Value>>), RecordId>,
+    /// Why fields of anonymous records have no value. It is an error only if they are read.
+    unresolved: FxHashMap<(RecordId, Symbol), Box<Fault>>,
     /// The records being built, innermost last.
     open: Vec<OpenRecord<'a>>,
     /// What the running `defm`s add to each record, innermost last.

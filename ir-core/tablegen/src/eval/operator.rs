@@ -31,6 +31,12 @@ fn compare(left: &Value, right: &Value) -> Option<Ordering> {
     }
 }
 
+/// A sort key by which, as in LLVM, `a2` precedes `a10`.
+fn natural_order(name: &str) -> Vec<(u8, usize, &[u8])> {
+    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit());
+    runs.map(|run| (if run[0].is_ascii_digit() { b'0' } else { run[0] }, run.len(), run)).collect()
+}
+
 fn equal(left: &Value, right: &Value) -> Option<bool> {
     match (left, right) {
         (Record(left), Record(right)) => Some(left == right),
@@ -176,7 +182,7 @@ impl Evaluator<'_> {
                     .filter(|record| self.conforms(&Record(record.id()), ty))
                     .filter(|record| pattern.as_ref().is_none_or(|pattern| pattern.is_match(record.name())))
                     .collect();
-                found.sort_by_key(|record| record.name());
+                found.sort_by_cached_key(|record| natural_order(record.name()));
                 let found: Vec<_> = found.iter().map(|record| Record(record.id())).collect();
                 self.new_list(found, at)
             }
@@ -217,6 +223,7 @@ impl Evaluator<'_> {
             _ => scalar(name, operands).ok_or(()).or_else(|()| {
                 let shown: Vec<_> = operands.iter().take(4).map(|value| self.records.print_within(value, 80)).collect();
                 fail(at, format!("cannot evaluate !{name}({})", shown.join(", ")))
+                    .map_err(|fault| fault.unresolved_if(operands.iter().any(Value::is_unset)))
             }),
         }
     }
