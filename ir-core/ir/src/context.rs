@@ -1,0 +1,108 @@
+//! The interned data of one section. Ids are only meaningful with the context that made them.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use crate::intern::Interner;
+use crate::{Attr, AttrKind, Registry, Type, TypeKind};
+
+/// An interned identifier: the name of an attribute, a value (with its `%`), a block or an alias.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(u32);
+
+impl Name {
+    /// The name of a value or block that has none.
+    pub const EMPTY: Name = Name(0);
+    pub const SYM_NAME: Name = Name(1);
+    pub const OPERAND_SEGMENT_SIZES: Name = Name(2);
+    pub const RESULT_SEGMENT_SIZES: Name = Name(3);
+    const FIXED: [&str; 4] = ["", "sym_name", "operandSegmentSizes", "resultSegmentSizes"];
+
+    #[inline]
+    pub fn text(self, cx: &Context) -> &str {
+        cx.names.get(self.0)
+    }
+}
+
+/// Writes types and attributes as MLIR does. The syntax crate provides it, so that messages can be made anywhere.
+pub trait Spelling: Send + Sync {
+    fn write_type(&self, cx: &Context, ty: Type, out: &mut fmt::Formatter<'_>) -> fmt::Result;
+    fn write_attr(&self, cx: &Context, attr: Attr, out: &mut fmt::Formatter<'_>) -> fmt::Result;
+}
+
+/// Owns a section's types, attributes and names. It only grows, and threads share it.
+pub struct Context {
+    pub registry: Arc<Registry>,
+    pub(crate) spelling: Arc<dyn Spelling>,
+    names: Interner<Box<str>>,
+    pub(crate) types: Interner<TypeKind>,
+    pub(crate) attrs: Interner<AttrKind>,
+    declarations: Mutex<Declarations>,
+}
+
+#[derive(Default)]
+struct Declarations {
+    values: FxHashMap<Attr, Attr>,
+    order_matters: bool,
+}
+
+impl Context {
+    pub fn new(registry: Arc<Registry>, spelling: Arc<dyn Spelling>) -> Self {
+        let cx = Self {
+            registry,
+            spelling,
+            names: Interner::default(),
+            types: Interner::default(),
+            attrs: Interner::default(),
+            declarations: Mutex::default(),
+        };
+        for name in Name::FIXED {
+            cx.name(name);
+        }
+        for kind in Type::FIXED {
+            cx.ty(kind);
+        }
+        for kind in Attr::FIXED {
+            cx.attr(kind);
+        }
+        cx
+    }
+
+    pub fn name(&self, text: &str) -> Name {
+        Name(self.names.intern::<str, _>(text))
+    }
+
+    /// The name, if anything in the section has used it.
+    pub fn existing_name(&self, text: &str) -> Option<Name> {
+        self.names.find(text).map(Name)
+    }
+
+    /// Records state that holds for the whole section, such as the body of a named struct. The first value stays,
+    /// and is the error when a later one differs. Parsers go through `Parser::declare`.
+    pub fn declare(&self, key: Attr, value: Attr) -> Result<(), Attr> {
+        let mut declarations = self.declarations();
+        let first = *declarations.values.entry(key).or_insert(value);
+        declarations.order_matters |= first != value;
+        if first == value { Ok(()) } else { Err(first) }
+    }
+
+    pub fn declared(&self, key: Attr) -> Option<Attr> {
+        self.declarations().values.get(&key).copied()
+    }
+
+    /// Notes that some text leans on a declaration made elsewhere, such as a named type written without its body.
+    pub fn note_that_declaration_order_matters(&self) {
+        self.declarations().order_matters = true;
+    }
+
+    /// Whether the declarations may differ from what reading the section once, in order, would give.
+    pub fn declaration_order_matters(&self) -> bool {
+        self.declarations().order_matters
+    }
+
+    fn declarations(&self) -> MutexGuard<'_, Declarations> {
+        self.declarations.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

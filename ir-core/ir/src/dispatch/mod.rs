@@ -1,0 +1,12 @@
+//! The one way to dispatch on ops: an [`OpName`] is always one op, an [`OpSet`] names several, an [`OpMap`] holds a
+//! value per op, and a [`Visitor`] runs the handlers of an op for the price of an index.
+
+mod map;
+mod name;
+mod set;
+mod visitor;
+
+pub use map::{LazyMap, OpMap};
+pub use name::{DefName, OpName};
+pub use set::OpSet;
+pub use visitor::Visitor;

@@ -1,0 +1,66 @@
+//! A concurrent, append-only interner. Reading takes no lock.
+
+use std::borrow::Borrow;
+use std::hash::{BuildHasher, Hash};
+use std::sync::{Mutex, PoisonError};
+
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+const SHARDS: usize = 8;
+
+pub(crate) struct Interner<T> {
+    items: boxcar::Vec<T>,
+    shards: [Mutex<HashTable<Slot>>; SHARDS],
+}
+
+/// The hash is kept so that growing a table never reads the items.
+struct Slot {
+    hash: u32,
+    index: u32,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { items: boxcar::Vec::new(), shards: Default::default() }
+    }
+}
+
+impl<T> Interner<T> {
+    #[inline]
+    pub fn get(&self, index: u32) -> &T {
+        &self.items[index as usize]
+    }
+
+    pub fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<u32>
+    where
+        T: Borrow<K>,
+    {
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        table
+            .find(spread(hash), |slot| slot.hash == hash && self.get(slot.index).borrow() == key)
+            .map(|slot| slot.index)
+    }
+
+    pub fn intern<K: Hash + Eq + ?Sized, Q: Borrow<K> + Into<T>>(&self, key: Q) -> u32
+    where
+        T: Borrow<K>,
+    {
+        let wanted: &K = key.borrow();
+        let hash = FxBuildHasher.hash_one(wanted) as u32;
+        let mut table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        let same = |slot: &Slot| slot.hash == hash && self.get(slot.index).borrow() == wanted;
+        if let Some(slot) = table.find(spread(hash), same) {
+            return slot.index;
+        }
+        let index = self.items.push(key.into()) as u32;
+        table.insert_unique(spread(hash), Slot { hash, index }, |slot| spread(slot.hash));
+        index
+    }
+}
+
+/// The table wants entropy in both its lowest and its highest bits, and the lowest ones chose the shard.
+fn spread(hash: u32) -> u64 {
+    (u64::from(hash) << 32) | (u64::from(hash) / SHARDS as u64)
+}

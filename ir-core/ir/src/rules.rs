@@ -1,0 +1,51 @@
+//! Every kind of finding. A rule's code names the fault and never changes.
+
+use crate::Severity;
+
+macro_rules! rules {
+    ($($rule:ident $code:literal $severity:ident $summary:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum Rule { $(#[doc = $summary] $rule,)* }
+
+        impl Rule {
+            pub const ALL: &[Rule] = &[$(Rule::$rule,)*];
+
+            pub const fn code(self) -> &'static str {
+                match self { $(Self::$rule => $code,)* }
+            }
+
+            pub const fn default_severity(self) -> Severity {
+                match self { $(Self::$rule => Severity::$severity,)* }
+            }
+
+            pub const fn summary(self) -> &'static str {
+                match self { $(Self::$rule => $summary,)* }
+            }
+        }
+    };
+}
+
+rules! {
+    Syntax "invalid-syntax" Error "The text does not follow MLIR's grammar or an op's assembly format.",
+    Limit "limit-exceeded" Error "The input is past one of the stated limits.",
+    UnknownDialect "unknown-dialect" Error "An op, type or attribute belongs to a dialect that is not loaded.",
+    UnknownOperation "unknown-operation" Error "A known dialect has no op of this name.",
+    UndefinedValue "undefined-value" Error "A value is used but never defined.",
+    UndefinedBlock "undefined-block" Error "A successor names no block of its region.",
+    UndefinedAlias "undefined-alias" Error "A type, attribute or location alias is used but never defined.",
+    Redefinition "redefinition" Error "A value, block, alias or symbol is defined twice.",
+    TypeMismatch "type-mismatch" Error "A value is used with another type than it was defined with.",
+
+    InvalidStructure "invalid-structure" Error "Blocks, terminators or regions are not arranged as MLIR requires.",
+    Dominance "undominated-use" Error "A value is used where its definition may not have run.",
+    Isolation "isolation-violation" Error "A region that is isolated from above uses an outer value.",
+    InvalidSymbol "invalid-symbol" Error "A symbol, or a reference to one, is not valid.",
+    Constraint "unmet-constraint" Error "An op breaks a constraint or trait of its ODS definition.",
+    InvalidOperation "invalid-operation" Error "An op breaks a rule of its own verifier.",
+}
+
+impl Rule {
+    pub fn from_code(code: &str) -> Option<Rule> {
+        Rule::ALL.iter().copied().find(|rule| rule.code() == code)
+    }
+}

@@ -1,0 +1,268 @@
+//! Creating, linking and erasing.
+
+use std::collections::hash_map::Entry;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::*;
+use crate::{TextRange, Type};
+
+/// The room left between neighbours, so that inserting rarely renumbers a block.
+const ORDER_STRIDE: u64 = 1 << 32;
+
+impl Ir {
+    /// The op is in no block yet.
+    #[inline]
+    pub fn create_op(&mut self, new: NewOp) -> OpId {
+        let NewOp { name, operands, result_types, attrs, regions, successors } = new;
+        let has_extras = result_types.len() > 1 || !regions.is_empty() || !successors.is_empty();
+        let op = self.ops.add(OpData {
+            name,
+            flags: OpFlags::empty(),
+            indent: None,
+            name_range: TextRange::default(),
+            location: None,
+            parent: None,
+            previous: None,
+            next: None,
+            order: 0,
+            operands,
+            only_result: None,
+            attrs,
+            extras: has_extras.then(|| Box::new(Extras { regions, successors, ..Extras::default() })),
+        });
+        for value in self.ops[op].operands.iter().filter_map(|operand| operand.value) {
+            self.values[value].users.push(op);
+        }
+        for &region in self.ops[op].regions() {
+            self.regions[region].parent = Some(op);
+        }
+        for (index, &ty) in (0..).zip(&result_types) {
+            let value = self.create_value(ty, Owner::Result(op), index);
+            match result_types.len() {
+                1 => self[op].only_result = Some(value),
+                _ => self[op].extras_mut().results.push(value),
+            }
+        }
+        op
+    }
+
+    pub fn create_region(&mut self) -> RegionId {
+        self.regions.add(RegionData::default())
+    }
+
+    /// The block is in no region yet.
+    pub fn create_block(&mut self) -> BlockId {
+        self.blocks.add(BlockData {
+            label: Name::EMPTY,
+            start: 0,
+            body: 0,
+            parent: None,
+            first: None,
+            last: None,
+            arguments: SmallVec::new(),
+            argument_locations: Vec::new(),
+        })
+    }
+
+    /// A value that its owner does not list yet. Results and arguments have their own constructors.
+    #[inline]
+    pub fn create_value(&mut self, ty: Type, owner: Owner, index: u32) -> ValueId {
+        self.values.add(ValueData {
+            ty,
+            owner,
+            index,
+            spelled: ValueName::NONE,
+            redefines: None,
+            users: SmallVec::new(),
+        })
+    }
+
+    pub fn add_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
+        let value = self.create_value(ty, Owner::Argument(block), self[block].arguments.len() as u32);
+        self[block].arguments.push(value);
+        value
+    }
+
+    pub fn push_block(&mut self, region: RegionId, block: BlockId) {
+        self.insert_block(region, self[region].blocks.len(), block);
+    }
+
+    pub fn insert_block(&mut self, region: RegionId, position: usize, block: BlockId) {
+        self[block].parent = Some(region);
+        self[region].blocks.insert(position, block);
+    }
+
+    /// Takes the block out of its region, and returns where it was.
+    pub fn unlink_block(&mut self, block: BlockId) -> Option<(RegionId, usize)> {
+        let region = self[block].parent.take()?;
+        let position = self[region].blocks.iter().rposition(|&other| other == block)?;
+        self[region].blocks.remove(position);
+        Some((region, position))
+    }
+
+    #[inline]
+    pub fn push_op(&mut self, block: BlockId, op: OpId) {
+        self.insert_op(block, None, op);
+    }
+
+    /// Puts an op that is in no block before `next`, or at the end.
+    pub fn insert_op(&mut self, block: BlockId, next: Option<OpId>, op: OpId) {
+        let previous = next.map_or(self[block].last, |next| self[next].previous);
+        let low = previous.map_or(0, |previous| self[previous].order);
+        // A small step leaves room for a long run of ops inserted before the same one.
+        let step = next.map_or(ORDER_STRIDE, |next| ((self[next].order - low) / 2).min(1 << 12));
+        let data = &mut self[op];
+        (data.parent, data.previous, data.next, data.order) = (Some(block), previous, next, low.saturating_add(step));
+        *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = Some(op);
+        *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = Some(op);
+        if self[op].order == low {
+            self.renumber(block);
+        }
+        if let Some(name) = self[op].attr(Name::SYM_NAME) {
+            self.symbols.entry((block, name)).or_default().push(op);
+        } else if let Some(name) = self.defined_alias(op) {
+            self.aliases.entry(name).or_default().push(op);
+        }
+    }
+
+    fn renumber(&mut self, block: BlockId) {
+        let (mut cursor, mut order) = (self[block].first, 0);
+        while let Some(op) = cursor {
+            order += ORDER_STRIDE;
+            self[op].order = order;
+            cursor = self[op].next;
+        }
+    }
+
+    /// The alias that `op` defines, if it is such a definition.
+    #[inline]
+    pub fn defined_alias(&self, op: OpId) -> Option<Name> {
+        self[op].extras().filter(|extras| extras.alias_value.is_some())?.spelling
+    }
+
+    /// Takes the op out of its block, and returns the block and the op that followed it.
+    pub fn unlink_op(&mut self, op: OpId) -> Option<(BlockId, Option<OpId>)> {
+        let data = &mut self[op];
+        let (block, previous, next) = (data.parent.take()?, data.previous.take(), data.next.take());
+        *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = next;
+        *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = previous;
+        if let Some(name) = self[op].attr(Name::SYM_NAME) {
+            forget(&mut self.symbols, (block, name), op);
+        } else if let Some(name) = self.defined_alias(op) {
+            forget(&mut self.aliases, name, op);
+        }
+        Some((block, next))
+    }
+
+    /// Unlinks the op and frees it with all that it holds. Operands elsewhere that used its values become unset.
+    pub fn erase_op(&mut self, op: OpId) {
+        self.unlink_op(op);
+        let doomed: SmallVec<[OpId; 8]> = self.walk(op).collect();
+        for &op in &doomed {
+            self[op].flags |= OpFlags::ERASED;
+        }
+        for &op in &doomed {
+            let values: SmallVec<[ValueId; 4]> = self.values_of(op).collect();
+            values.into_iter().for_each(|value| self.erase_value(value));
+        }
+        // What is still bound is defined outside. Each such use list is swept once, however many uses it loses.
+        let mut outer: SmallVec<[ValueId; 8]> =
+            doomed.iter().flat_map(|&op| self[op].operands()).filter_map(|operand| operand.value).collect();
+        outer.sort_unstable();
+        outer.dedup();
+        for value in outer {
+            match doomed[..] {
+                [only] => self.values[value].users.retain(|user| *user != only),
+                _ => self.values[value].users.retain(|user| !self.ops[*user].flags.contains(OpFlags::ERASED)),
+            }
+        }
+        for &op in &doomed {
+            if let (Some(block), Some(name)) = (self[op].parent, self[op].attr(Name::SYM_NAME)) {
+                self.symbols.remove(&(block, name));
+            }
+            for region in self[op].extras.take().map(|extras| extras.regions).unwrap_or_default() {
+                std::mem::take(&mut self[region].blocks).into_iter().for_each(|block| self.blocks.release(block));
+                self.regions.release(region);
+            }
+            self.spans.clear(op);
+            self.ops.release(op);
+        }
+    }
+
+    /// Frees a region that belongs to no op, with all that it holds.
+    pub fn erase_region(&mut self, region: RegionId) {
+        let holder =
+            self.create_op(NewOp { regions: [region].into_iter().collect(), ..NewOp::new(OpName::UNREGISTERED) });
+        self.erase_op(holder);
+    }
+
+    /// Frees a value that its owner no longer lists. Operands that used it become unset.
+    pub fn erase_value(&mut self, value: ValueId) {
+        self.take_uses(value, None);
+        self.values.release(value);
+    }
+
+    /// Points every use of `value` at `replacement`, or unsets them, and returns the users.
+    pub fn take_uses(&mut self, value: ValueId, replacement: Option<ValueId>) -> SmallVec<[OpId; 4]> {
+        let users = std::mem::take(&mut self[value].users);
+        let mut last = None;
+        for &user in users.iter().filter(|&&user| last.replace(user) != Some(user)) {
+            for operand in self[user].operands.iter_mut().filter(|operand| operand.value == Some(value)) {
+                operand.value = replacement;
+            }
+        }
+        if let Some(replacement) = replacement {
+            self[replacement].users.extend_from_slice(&users);
+        }
+        users
+    }
+
+    #[inline]
+    pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
+        if let Some(old) = self[op].operands[index].value.replace(value) {
+            self.drop_use(old, op);
+        }
+        self[value].users.push(op);
+    }
+
+    /// Replaces the whole operand list, and returns the old one.
+    pub fn set_operands(&mut self, op: OpId, operands: impl IntoIterator<Item = Operand>) -> SmallVec<[Operand; 2]> {
+        let old = std::mem::replace(&mut self[op].operands, operands.into_iter().collect());
+        old.iter().filter_map(|operand| operand.value).for_each(|value| self.drop_use(value, op));
+        for value in self.ops[op].operands.iter().filter_map(|operand| operand.value) {
+            self.values[value].users.push(op);
+        }
+        old
+    }
+
+    fn drop_use(&mut self, value: ValueId, user: OpId) {
+        if let Some(position) = self[value].users.iter().rposition(|&other| other == user) {
+            self[value].users.swap_remove(position);
+        }
+    }
+
+    /// Sets or removes an attribute, and returns the old value.
+    pub fn set_attr(&mut self, op: OpId, name: Name, value: Option<Attr>) -> Option<Attr> {
+        // Linking an op is what files it under its symbol name.
+        let place = if name == Name::SYM_NAME { self.unlink_op(op) } else { None };
+        let attrs = &mut self[op].attrs;
+        let old = attrs.iter().position(|(key, _)| *key == name).map(|position| attrs.remove(position).1);
+        attrs.extend(value.map(|value| (name, value)));
+        if let Some((block, next)) = place {
+            self.insert_op(block, next, op);
+        }
+        old
+    }
+}
+
+fn forget<K: Hash + Eq>(table: &mut FxHashMap<K, SmallVec<[OpId; 1]>>, key: K, op: OpId) {
+    if let Entry::Occupied(mut entry) = table.entry(key) {
+        entry.get_mut().retain(|other| *other != op);
+        if entry.get().is_empty() {
+            entry.remove();
+        }
+    }
+}
