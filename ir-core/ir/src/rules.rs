@@ -42,6 +42,13 @@ rules! {
     InvalidSymbol "invalid-symbol" Error "A symbol, or a reference to one, is not valid.",
     Constraint "unmet-constraint" Error "An op breaks a constraint or trait of its ODS definition.",
     InvalidOperation "invalid-operation" Error "An op breaks a rule of its own verifier.",
+
+    UnknownPass "unknown-pass" Error "A pipeline names a pass that is not known.",
+    InvalidPipeline "invalid-pipeline" Error "A pipeline is malformed, or gives a pass an option that it does not take.",
+    NotPreviewed "not-previewed" Error "A conversion cannot be previewed, as an op or a pass is beyond what we can read.",
+    FailedConversion "failed-conversion" Error "A conversion pass fails, or reports an error.",
+    UnconvertedOperation "unconverted-operation" Hint "An op is still not lowered when the pipeline ends.",
+    RemainingCast "remaining-cast" Hint "A cast between converted and unconverted code remains when the pipeline ends.",
 }
 
 impl Rule {

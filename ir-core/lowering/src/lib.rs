@@ -1,0 +1,13 @@
+//! What MLIR's conversion passes will do to a module, and why they get stuck.
+//!
+//! [`Passes`] reads a [`Pipeline`] from text. [`Pipeline::run`] runs it on a copy of the IR and gives a [`Preview`].
+
+mod module;
+mod passes;
+mod pipeline;
+mod preview;
+
+pub use module::{Module, Origin};
+pub use passes::{Pass, Passes, Stop};
+pub use pipeline::{Options, Pipeline, Step};
+pub use preview::*;

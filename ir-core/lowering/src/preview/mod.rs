@@ -1,0 +1,110 @@
+//! Running a pipeline.
+
+mod report;
+
+use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, Type};
+pub use report::*;
+
+use crate::module::Origins;
+use crate::{Module, Pipeline, Step, Stop};
+
+/// The result of a pipeline. Its ops have the places of their source ops, so any check of it points into the text.
+pub struct Preview {
+    /// The IR after the last step that succeeded, or the IR that failed the verifier.
+    pub ir: Ir,
+    pub ending: Ending,
+    /// A report for each step that ran, a failed one included.
+    pub steps: Vec<StepReport>,
+    /// Errors, in the order they arose. A step can report one and still succeed, as in MLIR.
+    pub diagnostics: Vec<Diagnostic>,
+    pub(crate) origins: Origins,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Finished,
+    /// This step failed, or left IR that the verifier rejects.
+    Failed(usize),
+    /// This step names a pass that we do not preview. The steps before it ran.
+    NotPreviewed(usize),
+    /// The IR has ops that we could not read, so no step ran. The diagnostics name them.
+    Refused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cancelled;
+
+impl Pipeline {
+    /// Runs the steps on a copy of `ir`, which must have verified. `verify` gives all findings about an IR.
+    pub fn run(
+        &self,
+        cx: &Context,
+        ir: &Ir,
+        verify: &dyn Fn(&Ir) -> Vec<Diagnostic>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Preview, Cancelled> {
+        let mut module = Module::new(cx, ir.clone(), is_cancelled);
+        let mut steps = Vec::new();
+        module.diagnostics = refusals(cx, ir);
+        let mut ending = if module.diagnostics.is_empty() { Ending::Finished } else { Ending::Refused };
+        for (number, step) in self.steps.iter().enumerate() {
+            if ending != Ending::Finished {
+                break;
+            }
+            let Some(pass) = &step.pass else {
+                ending = Ending::NotPreviewed(number);
+                break;
+            };
+            module.step = number as u32;
+            let roots = roots(cx, &module.ir, step);
+            let mut failed = false;
+            for root in roots {
+                match pass.run(&mut module, root, &step.options) {
+                    Ok(()) => {}
+                    Err(Stop::Failed) => failed = true,
+                    Err(Stop::Cancelled) => return Err(Cancelled),
+                }
+            }
+            if (module.is_cancelled)() {
+                return Err(Cancelled);
+            }
+            if !failed {
+                let errors = verify(&module.ir).into_iter().filter(Diagnostic::is_error);
+                let before = module.diagnostics.len();
+                module.diagnostics.extend(errors.map(|error| error.with_note(None, format!("after {}", step.name))));
+                failed = module.diagnostics.len() > before;
+            }
+            steps.push(std::mem::take(&mut module.report));
+            if failed {
+                ending = Ending::Failed(number);
+            }
+        }
+        Ok(Preview { ir: module.ir, ending, steps, diagnostics: module.diagnostics, origins: module.origins })
+    }
+}
+
+/// An error for each op whose operands, results or meaning are a guess.
+fn refusals(cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
+    let is_guess =
+        |op: &OpId| ir[*op].is_guessed() || ir[*op].results().iter().any(|&result| ir[result].ty == Type::UNKNOWN);
+    let refuse = |op: OpId| {
+        let message = format!("cannot preview '{}': its syntax could not be read", op_text(cx, ir, op));
+        Diagnostic::new(Rule::NotPreviewed, ir.name_range(op), message).with_note(None, "write the op in generic form")
+    };
+    ir.walk(ir.root()).filter(is_guess).map(refuse).collect()
+}
+
+/// The name of an op, registered or not.
+pub(crate) fn op_text<'a>(cx: &'a Context, ir: &Ir, op: OpId) -> &'a str {
+    ir[op].extras().and_then(|extras| extras.spelling).map_or(ir[op].name.text(), |name| name.text(cx))
+}
+
+/// The ops that a step's nesting selects.
+fn roots(cx: &Context, ir: &Ir, step: &Step) -> Vec<OpId> {
+    step.anchors.iter().fold(vec![ir.top_module()], |parents, anchor| {
+        let wanted = OpName::existing(anchor);
+        let children = parents.iter().flat_map(|&parent| ir.blocks_of(parent)).flat_map(|block| ir.ops_in(block));
+        let is_isolated = |op: OpId| cx.registry.traits(ir[op].name).contains(ir::Traits::ISOLATED);
+        children.filter(|&op| if anchor == "any" { is_isolated(op) } else { Some(ir[op].name) == wanted }).collect()
+    })
+}
