@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::spec::{DefSpec, DialectSpec, OpSpec};
+use crate::spec::{DefSpec, DialectSpec, NativeFn, OpSpec};
 use crate::{DefName, LazyMap, OpName};
 
 /// Where one dialect's specs come from.
@@ -21,6 +21,7 @@ pub struct Registry {
     ops: LazyMap<OpName, Option<OpInfo>>,
     types: LazyMap<DefName, Option<DefSpec>>,
     attributes: LazyMap<DefName, Option<DefSpec>>,
+    natives: FxHashMap<&'static str, NativeFn>,
 }
 
 pub struct Dialect {
@@ -79,6 +80,16 @@ impl Registry {
     pub fn new(dialects: impl IntoIterator<Item = (impl Into<String>, Arc<dyn DialectSource>)>) -> Self {
         let entry = |(name, source): (_, _)| (Into::into(name), Dialect { source, spec: OnceLock::new() });
         Self { dialects: dialects.into_iter().map(entry).collect(), ..Self::default() }
+    }
+
+    /// Supplies C++ functions and classes that specs name. One that nothing supplies is unknown.
+    pub fn with_natives(mut self, natives: impl IntoIterator<Item = (&'static str, NativeFn)>) -> Self {
+        self.natives.extend(natives);
+        self
+    }
+
+    pub(crate) fn native(&self, name: &str) -> Option<NativeFn> {
+        self.natives.get(name).copied()
     }
 
     pub fn dialect(&self, name: &str) -> Option<&Dialect> {

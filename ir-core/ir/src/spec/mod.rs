@@ -5,6 +5,7 @@
 
 mod constraint;
 mod def;
+mod eval;
 mod expr;
 mod op;
 mod pass;
@@ -13,7 +14,8 @@ use serde::{Deserialize, Serialize};
 
 pub use constraint::{AttrConstraint, AttrKind, Constraint, TypeConstraint};
 pub use def::{DefSpec, EnumCase, EnumSpec, ParamKind, ParamSpec};
-pub use expr::{AttrExpr, BinaryOp, Class, Expr, Function, Predicate, TypeExpr};
+pub use eval::{Datum, NativeFn};
+pub use expr::{AttrExpr, BinaryOp, Class, Expr, Function, Part, Predicate, TypeExpr};
 pub use op::{
     Arity, AttrSpec, ClauseField, ClauseSpec, ClauseUse, OpSpec, RegionSpec, ResultRule, SuccessorSpec, TraitSpec,
     TypeRelation, ValueSpec,

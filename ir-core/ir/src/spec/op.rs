@@ -166,7 +166,8 @@ pub struct SuccessorSpec {
 pub struct TraitSpec {
     pub name: String,
     /// Template arguments. An op class is given as its op name ("scf.yield"); one that could not
-    /// be resolved keeps its C++ name, which has no dot.
+    /// be resolved keeps its C++ name, which has no dot. `MemoryEffectOpInterface` has the op's effects
+    /// here: "Allocate", "Free", "Read", "Write", or "Unknown" if hand-written code decides.
     pub arguments: Vec<String>,
 }
 

@@ -1,0 +1,24 @@
+//! The specs of MLIR's and Flang's own dialects and passes, which `examples/regenerate.rs` writes.
+
+use ir::spec::PassSpec;
+
+use crate::SpecFile;
+
+const DIALECTS: &[(&str, &str)] = &include!("../specs/dialects.rs");
+const PASSES: &str = include_str!("../specs/passes.jsonl");
+
+/// Every bundled dialect by name, in order. This decodes nothing.
+pub fn bundled() -> impl Iterator<Item = (&'static str, SpecFile)> {
+    DIALECTS.iter().map(|&(name, text)| (name, SpecFile::new(text)))
+}
+
+/// Every bundled pass, sorted by name.
+pub fn bundled_passes() -> impl Iterator<Item = PassSpec> {
+    PASSES.lines().filter_map(|line| serde_json::from_str(line).ok())
+}
+
+/// Decodes only the pass of this name.
+pub fn bundled_pass(name: &str) -> Option<PassSpec> {
+    let start = format!("{{\"name\":\"{name}\"");
+    serde_json::from_str(PASSES.lines().find(|line| line.starts_with(&start))?).ok()
+}

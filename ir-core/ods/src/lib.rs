@@ -1,0 +1,16 @@
+//! MLIR's Operation Definition Specification: TableGen records to specs, and the bundled specs.
+//!
+//! C++ snippets in the records are parsed and translated, never run. One that cannot be read
+//! becomes an unknown, and a record that cannot be imported costs only itself.
+
+mod bundled;
+mod cpp;
+mod import;
+mod index;
+mod spec_file;
+mod translate;
+
+pub use bundled::{bundled, bundled_pass, bundled_passes};
+pub use import::{Import, ImportedDialect, Origins, Problem, import};
+pub use spec_file::{SpecFile, encode};
+pub use translate::Gaps;
