@@ -16,6 +16,9 @@ use tablegen::{Records, Source};
 /// Has TableGen files, but neither `mlir-opt` nor `fir-opt` registers it.
 const UNREGISTERED: &[&str] = &["vcix"];
 
+/// These say so in C++ only.
+const ALLOW_UNKNOWN_OPS: &[&str] = &["llvm", "nvvm", "rocdl", "shape", "spirv"];
+
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 fn main() -> Result<()> {
@@ -24,7 +27,10 @@ fn main() -> Result<()> {
         return Err("usage: regenerate INCLUDE_DIR [--check] [--gaps]".into());
     };
     let roots = read_roots(Path::new(include_dir))?;
-    let import = ods::import(&roots.iter().collect::<Vec<_>>(), Origins::Omit);
+    let mut import = ods::import(&roots.iter().collect::<Vec<_>>(), Origins::Omit);
+    for dialect in &mut import.dialects {
+        dialect.spec.allows_unknown_ops = ALLOW_UNKNOWN_OPS.contains(&&*dialect.spec.name);
+    }
     if let Some(problem) = import.problems.first() {
         return Err(format!("{}: cannot import {}: {}", problem.location, problem.record, problem.message).into());
     }

@@ -52,6 +52,12 @@ impl<'a> Index<'a> {
                 }
             }
         }
+        // An enum in a namespace of its own is brought into its dialect's by hand-written C++.
+        for info in roots.iter().flat_map(|records| records.derived_from("EnumInfo")) {
+            if let Some((outer, _)) = namespace(info).rsplit_once("::") {
+                add(outer, info.string("className"), Entity::Enum(info));
+            }
+        }
         Self { entities }
     }
 
@@ -76,8 +82,14 @@ impl<'a> Index<'a> {
             Some(Entity::EnumAttr(_)) => Class::Builtin("IntegerAttr".to_owned()),
             Some(Entity::Def(def)) => Class::Def(def_name(def)),
             Some(Entity::Interface(_)) => Class::Interface(unqualified(path).to_owned()),
-            _ => Class::Native(normalized(path).to_owned()),
+            _ => Class::Native(self.qualified(path, scope)),
         }
+    }
+
+    /// The name of hand-written C++. A bare one gets its scope, since dialects reuse such names.
+    pub fn qualified(&self, path: &str, scope: &str) -> String {
+        let is_bare = !path.contains("::") && !matches!(self.find(path, scope), Some(Entity::Builtin));
+        join(if is_bare { scope } else { "" }, normalized(path))
     }
 
     /// The value of an enum case such as `arith::FastMathFlags::none`.

@@ -52,7 +52,8 @@ pub enum Expr {
     /// The attribute of this `DefSpec::name` or builtin class, with these parameters.
     MakeAttr(String, Vec<Expr>),
     /// A C++ function, method or constant that dialect code may supply. Its name is as written,
-    /// less any `mlir::`: "LLVM::isCompatibleType", "spirv::ImageType::getDim".
+    /// less any `mlir::`, and with the dialect's namespace if it had none: "LLVM::isCompatibleType",
+    /// "spirv::ImageType::getDim".
     Native(String, Vec<Expr>),
 }
 

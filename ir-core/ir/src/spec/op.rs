@@ -134,6 +134,13 @@ pub struct AttrSpec {
     /// Whether it is a native property, so that `attr-dict` neither reads nor prints it.
     #[serde(skip_serializing_if = "is_default")]
     pub is_property: bool,
+    /// The keyword of an enum property that a format writes as `keyword<cases>`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mnemonic: Option<String>,
+    /// The `DefSpec::name` of an attribute that the generic form of an enum property accepts in
+    /// place of the integer.
+    #[serde(skip_serializing_if = "is_default")]
+    pub attribute_form: Option<String>,
 }
 
 impl AttrSpec {

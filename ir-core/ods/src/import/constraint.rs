@@ -7,6 +7,7 @@ use tablegen::Record;
 
 use super::{Importer, code, flag, text};
 use crate::cpp::{normalized, unqualified};
+use crate::index::def_name;
 use crate::translate::{dense_array_element, integer_type, scalar_attr, with};
 
 impl<'r> Importer<'_, 'r> {
@@ -86,8 +87,7 @@ impl<'r> Importer<'_, 'r> {
         let storage = text(record, "storageType");
         let is_unit = matches!(base.name(), "UnitProp" | "UnitProperty") && storage == "bool";
         let optional = is_unit || storage.contains("optional<");
-        // A property with a mnemonic has a syntax of its own around its value.
-        let kind = if base.value("mnemonic").is_some() { ParamKind::Unknown } else { self.parameter_kind(storage) };
+        let kind = self.parameter_kind(storage);
         let value_type = match &kind {
             ParamKind::Bool if !is_unit => Some(integer_type(1)),
             ParamKind::Int { width, .. } => Some(integer_type((*width).into())),
@@ -109,7 +109,15 @@ impl<'r> Importer<'_, 'r> {
             kind: if is_unit { AttrKind::Unit } else { AttrKind::Property(kind) },
             value_type,
         };
-        AttrSpec { optional, default, constraint, is_property: true, ..AttrSpec::default() }
+        AttrSpec {
+            optional,
+            default,
+            constraint,
+            is_property: true,
+            mnemonic: code(base, "mnemonic").map(str::to_owned),
+            attribute_form: base.record("attrForm").filter(|form| form.is_a("AttrDef")).map(def_name),
+            ..AttrSpec::default()
+        }
     }
 }
 

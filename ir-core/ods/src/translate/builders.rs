@@ -50,6 +50,7 @@ impl Translator<'_, '_> {
                 });
                 Some(attr("ArrayAttr", vec![Expr::List(items.collect())]))
             }
+            ("AffineMapArrayAttr", [maps]) => Some(attr("ArrayAttr", vec![maps.clone()])),
             _ => self.construct(&format!("::{class}"), arguments),
         }
     }

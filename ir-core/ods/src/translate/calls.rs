@@ -64,7 +64,7 @@ impl Translator<'_, '_> {
             ("ShapedType::isStatic", [size]) => binary(BinaryOp::Ne, size.clone(), Expr::Int(i64::MIN)),
             _ => (name.path.strip_suffix("::get").and_then(|class| self.construct(class, &arguments)))
                 .or_else(|| self.op_method(path, &arguments))
-                .unwrap_or_else(|| self.native(&name.path, arguments)),
+                .unwrap_or_else(|| self.native(&self.index.qualified(&name.path, self.scope), arguments)),
         }
     }
 
@@ -83,6 +83,7 @@ impl Translator<'_, '_> {
 
     fn isa(&mut self, value: &Expr, function: &Name) -> Expr {
         let tests = function.template_arguments.iter().map(|path| match self.index.find(path, self.scope) {
+            _ if matches!(normalized(path), "Type" | "Attribute") => Expr::True,
             Some(Entity::EnumAttr(info)) if self.open_inlinings < MAX_INLININGS => {
                 let Some(base) = info.record("baseAttrClass") else { return Expr::Unknown };
                 with(value.clone(), self.inlined(|this| this.predicate(base)))
@@ -153,7 +154,10 @@ impl Translator<'_, '_> {
             (Some(Entity::Def(def)), _) => {
                 let parameters = def.dag("parameters").into_iter().flat_map(|dag| &dag.args);
                 let parameter = parameters.filter_map(|arg| arg.name.as_deref()).find(|found| is_getter(name, found));
-                parameter.map(|parameter| Expr::Parameter(this.clone().into(), parameter.to_owned()))
+                let is_shaped =
+                    def.record_list("traits").any(|found| found.string("cppInterfaceName") == Some("ShapedType"));
+                (parameter.map(|parameter| Expr::Parameter(this.clone().into(), parameter.to_owned())))
+                    .or_else(|| builtin_method(&this, name, &arguments).filter(|_| is_shaped))
             }
             // A hand-written class may mean anything by a familiar name.
             (None, _) if !class.is_empty() => None,
@@ -161,7 +165,8 @@ impl Translator<'_, '_> {
         };
         known.unwrap_or_else(|| {
             arguments.insert(0, this);
-            self.native(&format!("{class}::{name}"), arguments)
+            let owner = if class.is_empty() { String::new() } else { self.index.qualified(class, self.scope) };
+            self.native(&format!("::{owner}::{name}"), arguments)
         })
     }
 }

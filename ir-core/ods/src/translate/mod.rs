@@ -167,7 +167,7 @@ impl<'a, 'r> Translator<'a, 'r> {
                 Some(wanted) => self.part(|name| name == wanted).unwrap_or_else(|| self.unread(path)),
                 None => match self.index.enum_case(path, self.scope) {
                     Some(value) => Expr::Int(value),
-                    None => self.native(path, Vec::new()),
+                    None => self.native(&self.index.qualified(path, self.scope), Vec::new()),
                 },
             },
         }
