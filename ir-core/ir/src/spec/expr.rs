@@ -149,6 +149,8 @@ pub enum Function {
     Outputs,
     /// The members of a tuple type.
     Members,
+    /// The members of a tuple type, with nested tuples opened.
+    Leaves,
     /// A shaped type and its new element type.
     WithElementType,
     /// A shaped type and its new shape, with no scalable dimension.

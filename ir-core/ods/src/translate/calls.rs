@@ -53,6 +53,15 @@ impl Translator<'_, '_> {
             // Many dialects define this helper, each to the same effect.
             ("getI1SameShape", [ty]) => call(Function::BoolOfSameShape, [ty]),
             ("is_contained", [list, element]) => call(Function::Contains, [list, element]),
+            ("getFlattenedTypes", [tuple]) => call(Function::Leaves, [tuple]),
+            ("min" | "max", [a, b]) => {
+                let op = if path == "min" { BinaryOp::Lt } else { BinaryOp::Gt };
+                choose(binary(op, a.clone(), b.clone()), a.clone(), b.clone())
+            }
+            ("Type" | "Attribute", []) => Expr::Null,
+            (_, []) if matches!(self.index.find(&name.path, self.scope), Some(Entity::Builtin | Entity::Def(_))) => {
+                Expr::Null
+            }
             ("is_sorted", [list]) => call(Function::IsSorted, [list]),
             ("isPowerOf2_32" | "isPowerOf2_64", [value]) => call(Function::IsPowerOfTwo, [value]),
             ("equal", [left, right]) => binary(BinaryOp::Eq, left.clone(), right.clone()),
@@ -160,7 +169,8 @@ impl Translator<'_, '_> {
                     .or_else(|| builtin_method(&this, name, &arguments).filter(|_| is_shaped))
             }
             // A hand-written class may mean anything by a familiar name.
-            (None, _) if !class.is_empty() => None,
+            (None | Some(Entity::Interface(_)), _) if !class.is_empty() => None,
+            (None, "isSigned" | "isUnsigned" | "isSignless") => None,
             _ => builtin_method(&this, name, &arguments),
         };
         known.unwrap_or_else(|| {

@@ -7,6 +7,8 @@ use crate::{Attr, AttrKind, Context, Signedness, Type, TypeKind};
 /// A repetition stands for a list of operands, so a longer one matches no op in a real file.
 const MAX_REPETITIONS: usize = 1 << 24;
 
+const MAX_TUPLE_MEMBERS: usize = 1 << 16;
+
 pub(super) fn call<'a>(cx: &'a Context, function: Function, arguments: &[Datum<'a>]) -> Option<Datum<'a>> {
     let (first, rest) = arguments.split_first()?;
     let list = || first.clone().unwrapped(cx);
@@ -89,6 +91,7 @@ fn on_type<'a>(cx: &'a Context, function: Function, ty: Type, rest: &[Datum<'a>]
         (Function::Inputs, TypeKind::Function { inputs: types, .. })
         | (Function::Outputs, TypeKind::Function { results: types, .. })
         | (Function::Members, TypeKind::Tuple(types)) => Datum::Types(types),
+        (Function::Leaves, TypeKind::Tuple(_)) => leaves(cx, ty)?,
         (Function::HasIdentityLayout, TypeKind::MemRef { layout, .. }) => layout.is_none().into(),
         (Function::IsStrided, TypeKind::MemRef { layout, .. }) => match layout.map(|layout| layout.kind(cx)) {
             None | Some(AttrKind::Strided { .. }) => true.into(),
@@ -104,6 +107,19 @@ fn on_type<'a>(cx: &'a Context, function: Function, ty: Type, rest: &[Datum<'a>]
         (Function::WithElementType, _) => ty.with_element(cx, rest.first()?.as_type()?).into(),
         _ => reshaped(cx, function, ty, rest)?.into(),
     })
+}
+
+/// Aliases can double a tuple at each level, so the walk is bounded.
+fn leaves(cx: &Context, tuple: Type) -> Option<Datum<'static>> {
+    let (mut pending, mut leaves) = (vec![tuple], Vec::new());
+    for _ in 0..MAX_TUPLE_MEMBERS {
+        match pending.pop().map(|ty| (ty, ty.kind(cx))) {
+            None => return Some(Datum::List(leaves.into())),
+            Some((_, TypeKind::Tuple(members))) => pending.extend(members.iter().rev()),
+            Some((ty, _)) => leaves.push(ty.into()),
+        }
+    }
+    None
 }
 
 /// A dialect's shaped types follow MLIR in what they call their parameters.
