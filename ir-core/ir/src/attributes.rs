@@ -117,7 +117,8 @@ pub enum Location {
 }
 
 /// A dialect's type or attribute. Parameters are in the order of its definition, each held as the nearest builtin
-/// attribute: a number or enum as an integer, a list as an array. An absent optional parameter is `None`.
+/// attribute: a number or enum as an `i64` integer, a list as an array. An absent optional parameter holds
+/// [`crate::spec::ParamSpec::default_value`], so that equal instances have one form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Instance {
     pub def: DefName,
