@@ -114,7 +114,7 @@ models! {
     signature: fn(Op<'_>) -> Option<Signature>;
     /// Replaces the check that a function's entry block matches its signature (`verifyBody`).
     function_body: Hook;
-    /// `isDeclaration` of a symbol. By default only a function without a body is one, and it may be public.
+    /// `isDeclaration` of a symbol. A declaration may not be public. By default no symbol is one.
     is_declaration: fn(Op<'_>) -> bool;
     /// `getSuccessorRegions`, from a region or, given `None`, from outside the op.
     region_edges: for<'a> fn(Op<'a>, Option<Region<'a>>) -> Option<RegionEdges<'a>>;
@@ -122,8 +122,11 @@ models! {
     entry_operands: for<'a> fn(Op<'a>, Option<Region<'a>>) -> Option<Values<'a>>;
     /// What a `RegionBranchTerminatorOpInterface` op forwards. By default, all operands of a `ReturnLike` op.
     terminator_operands: for<'a> fn(Op<'a>) -> Option<Values<'a>>;
-    /// `BranchOpInterface`, by the successor's index. By default it is read from the op's format where that is sure.
+    /// `BranchOpInterface`, by the successor's index. By default the successor `x` of an op that is no call gets the
+    /// operands `xOperands`.
     successor_operands: for<'a> fn(Op<'a>, usize) -> Option<SuccessorOperands<'a>>;
+    /// `areTypesCompatible` of a branch or region branch. By default the types along an edge must be equal.
+    edge_compatible: fn(&Context, Type, Type) -> bool;
     /// `RegionKindInterface`, by the region's index. By default `HasOnlyGraphRegion` decides, and the regions of
     /// other ops with the interface are not checked for dominance.
     is_graph_region: fn(Op<'_>, usize) -> bool;

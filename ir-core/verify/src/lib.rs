@@ -1,45 +1,82 @@
 //! MLIR's verifier, one op at a time.
+//!
+//! [`Verifier::check_op`] costs as much as the op's own text, however large its function or module is. For that,
+//! each rule is checked on the op that it is about: dominance and isolation on the user, the rules of blocks on the
+//! op that ends one, a redefinition on the later symbol.
+//!
+//! An op's checks run in MLIR's order, use MLIR's words, and stop at the first that fails:
+//! 1. what the op must be by itself: discardable attributes, counts, ODS constraints, traits and its `verify`;
+//! 2. its blocks, then the traits that look into regions, and its `verifyRegions`;
+//! 3. its place: ending a block, isolation, the uniqueness of its symbol, the symbols it uses, and dominance.
 
+/// Returns from the check with an error about a trait or constraint unless the condition holds.
+macro_rules! require {
+    ($op:expr, $holds:expr, $($message:tt)+) => {
+        match $holds {
+            true => {}
+            false => return $op.op_error(format_args!($($message)+)).rule(ir::Rule::Constraint).emit(),
+        }
+    };
+}
+
+mod checker;
+mod constraints;
+mod counts;
+mod dominance;
+mod dominators;
 mod hooks;
+mod interfaces;
+mod memo;
+mod plan;
+mod shapes;
+mod structure;
+mod symbols;
+mod traits;
 
+use checker::Checker;
+pub use constraints::check_segment_sizes;
 pub use hooks::*;
-use ir::{Checked, Context, Diagnostic, Ir, Op, OpId, OpName, View};
+pub use interfaces::{check_dynamic_list, check_entry_block};
+use ir::{Context, Diagnostic, Ir, LazyMap, Op, OpId, OpName, View};
+use plan::Plan;
+pub use shapes::*;
 
 pub struct Verifier {
     hooks: Hooks,
+    plans: LazyMap<OpName, Plan>,
 }
 
-/// What one thread remembers between checks. It belongs to one [`Context`] and one [`Ir`].
+/// What one thread remembers between checks. It holds ids, so it belongs to one [`Context`] and one [`Ir`].
 #[derive(Default)]
-pub struct Scratch {}
+pub struct Scratch {
+    memo: memo::Memo,
+    dominators: dominators::Dominators,
+}
 
 impl Scratch {
     /// To be called whenever a region is erased, or its blocks or their edges change.
-    pub fn forget_control_flow(&mut self) {}
+    pub fn forget_control_flow(&mut self) {
+        self.dominators = Default::default();
+    }
 }
 
 impl Verifier {
     pub fn new(hooks: Hooks) -> Self {
-        Self { hooks }
+        Self { hooks, plans: LazyMap::default() }
     }
 
     /// Checks one op, and none inside it. The caller has called [`View::start_checking`].
-    pub fn check_op<'a>(&self, view: &'a View<'a>, _scratch: &mut Scratch, op: OpId) {
-        if !view.ir[op].is_guessed() && view.ir[op].name != OpName::DEFINITION {
-            self.run_hooks(view.op(op));
+    pub fn check_op<'a>(&self, view: &'a View<'a>, scratch: &mut Scratch, op: OpId) {
+        let data = &view.ir[op];
+        if !data.is_guessed() && data.name != OpName::DEFINITION {
+            Checker::new(self, scratch, view.op(op)).check();
         }
-    }
-
-    fn run_hooks(&self, op: Op<'_>) -> Checked {
-        let hooks = self.hooks.ops.get(op.name())?;
-        hooks.verify.iter().chain(&hooks.regions).chain(&hooks.symbol_uses).try_for_each(|hook| hook(op))
     }
 
     /// Checks every op. The IR need not have spans.
     pub fn verify_all(&self, cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
         let (view, mut scratch) = (View::new(cx, ir), Scratch::default());
         for op in ir.walk(ir.root()) {
-            view.clear_doubt();
             self.check_op(&view, &mut scratch, op);
         }
         view.take_diagnostics()
@@ -47,6 +84,23 @@ impl Verifier {
 
     /// Whether we know every check that MLIR makes on this op, so that our silence means that it is valid.
     pub fn is_complete(&self, op: Op<'_>) -> bool {
-        self.hooks.ops.get(op.name()).is_some_and(|hooks| hooks.is_complete)
+        let view = View::new(op.cx(), op.view.ir);
+        let op = view.op(op.id);
+        !view.is_unsure() && Checker::new(self, &mut Scratch::default(), op).is_complete()
+    }
+
+    /// The argument and result types of a `FunctionOpInterface` op.
+    pub fn signature(&self, op: Op<'_>) -> Option<Signature> {
+        interfaces::signature(&self.plan(op).hooks, op)
+    }
+
+    /// What a `BranchOpInterface` op passes to a successor.
+    pub fn successor_operands<'a>(&self, op: Op<'a>, successor: usize) -> Option<SuccessorOperands<'a>> {
+        interfaces::successor_operands(self.plan(op), op, successor)
+    }
+
+    #[inline]
+    fn plan(&self, op: Op<'_>) -> &Plan {
+        self.plans.get_or_init(op.name(), || Plan::new(&self.hooks, op.info()))
     }
 }

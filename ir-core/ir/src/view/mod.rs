@@ -106,6 +106,16 @@ impl<'a> View<'a> {
         !self.diagnostics.borrow().is_empty()
     }
 
+    #[inline]
+    pub fn diagnostic_count(&self) -> usize {
+        self.diagnostics.borrow().len()
+    }
+
+    /// Takes back all but the first `kept` diagnostics.
+    pub fn retract_diagnostics(&self, kept: usize) {
+        self.diagnostics.borrow_mut().truncate(kept);
+    }
+
     pub fn take_diagnostics(&self) -> Vec<Diagnostic> {
         self.diagnostics.take()
     }

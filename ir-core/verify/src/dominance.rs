@@ -1,0 +1,140 @@
+//! Whether an op may see its operands: isolation and dominance. Both cost a step per region between use and definition.
+
+use ir::{BlockId, Checked, Ir, Op, OpId, Owner, RegionId, Rule, Traits, ValueId};
+
+use crate::checker::Checker;
+use crate::plan::Plan;
+
+#[derive(Clone, Copy)]
+struct Definition {
+    block: BlockId,
+    region: RegionId,
+    /// Unset for a block argument.
+    op: Option<OpId>,
+}
+
+/// Unset where the name is undefined or its definition is a guess.
+fn definition(ir: &Ir, value: Option<ValueId>) -> Option<Definition> {
+    let (block, op) = match ir[value?].owner {
+        Owner::Result(op) if !ir[op].is_guessed() => (ir[op].parent()?, Some(op)),
+        Owner::Argument(block) => (block, None),
+        _ => return None,
+    };
+    Some(Definition { block, region: ir[block].parent()?, op })
+}
+
+/// The op and those around it, each with its block and region.
+fn places(ir: &Ir, op: OpId) -> impl Iterator<Item = (OpId, BlockId, RegionId)> {
+    let place = |op: OpId| ir[op].parent().and_then(|block| Some((op, block, ir[block].parent()?)));
+    std::iter::successors(place(op), move |&(_, _, region)| place(ir[region].parent()?))
+}
+
+fn is_proper_ancestor(ir: &Ir, outer: RegionId, inner: RegionId) -> bool {
+    ir[inner].parent().is_some_and(|op| places(ir, op).any(|(_, _, region)| region == outer))
+}
+
+impl Plan {
+    pub(crate) fn is_graph_region(&self, op: Op<'_>, index: usize) -> Option<bool> {
+        self.hooks.is_graph_region.map(|is_graph| is_graph(op, index)).or(self.has_graph_regions)
+    }
+}
+
+impl Checker<'_, '_> {
+    /// Whether an operand is defined anywhere but earlier in the same block. Most are not.
+    #[inline]
+    pub(crate) fn has_far_operand(&self) -> bool {
+        let (ir, data) = (self.op.view.ir, self.op.data());
+        data.operands().iter().filter_map(|operand| operand.value).any(|value| match ir[value].owner {
+            Owner::Result(op) => ir[op].parent() != data.parent() || !ir.is_before(op, self.op.id),
+            Owner::Argument(block) => Some(block) != data.parent(),
+            Owner::Tentative(_) | Owner::Undefined => false,
+        })
+    }
+
+    pub(crate) fn check_isolation(&mut self) -> Checked {
+        let (op, ir) = (self.op, self.op.view.ir);
+        for operand in op.data().operands() {
+            let Some(defined) = definition(ir, operand.value) else { continue };
+            for (_, _, region) in places(ir, op.id).take_while(|&(_, _, region)| region != defined.region) {
+                let owner = op.view.op(ir[region].parent()?);
+                if !owner.has(Traits::ISOLATED) {
+                    continue;
+                }
+                if is_proper_ancestor(ir, region, defined.region) {
+                    break;
+                }
+                return op
+                    .op_error("using value defined outside the region")
+                    .rule(Rule::Isolation)
+                    .note(owner.range(), "required by region isolation constraints")
+                    .emit();
+            }
+        }
+        Some(())
+    }
+
+    pub(crate) fn check_dominance(&mut self) -> Checked {
+        let (op, ir) = (self.op, self.op.view.ir);
+        for (index, operand) in op.data().operands().iter().enumerate() {
+            let Some(defined) = definition(ir, operand.value) else { continue };
+            if self.dominates(defined) {
+                continue;
+            }
+            // As in MLIR, nothing is asked of code that cannot run.
+            let (_, block, region) = places(ir, op.id).next()?;
+            let is_guess = ir.ancestors(op.id).any(|around| ir[around].is_guessed())
+                || ir[defined.region].parent().is_some_and(|owner| ir[owner].is_guessed());
+            if is_guess || !self.scratch.dominators.is_reachable(ir, region, block) {
+                return None;
+            }
+            let holder = defined.op.or(ir[defined.region].parent())?;
+            return op
+                .report(Rule::Dominance, format_args!("operand #{index} does not dominate this use"))
+                .note(ir.name_range(holder), describe(ir, defined, block, region))
+                .emit();
+        }
+        Some(())
+    }
+
+    fn dominates(&mut self, defined: Definition) -> bool {
+        let (view, ir) = (self.op.view, self.op.view.ir);
+        let Some((user, block, region)) = places(ir, self.op.id).find(|&(_, _, region)| region == defined.region)
+        else {
+            return false;
+        };
+        if block != defined.block {
+            return self.scratch.dominators.dominates(ir, region, defined.block, block);
+        }
+        if defined.op.is_none_or(|op| ir.is_before(op, user)) {
+            return true;
+        }
+        // Order means nothing in a graph region, and the only block of an op that we do not know may be one.
+        let region = view.region(region);
+        let may_be_graph = |(owner, index): (Op<'_>, usize)| {
+            !owner.is_registered() || self.verifier.plan(owner).is_graph_region(owner, index) != Some(false)
+        };
+        region.blocks().len() == 1 && region.parent_op().zip(region.index()).is_none_or(may_be_graph)
+    }
+}
+
+/// MLIR's note on where a value is defined, seen from a use in `block`.
+fn describe(ir: &Ir, defined: Definition, block: BlockId, region: RegionId) -> String {
+    let place = if defined.block == block {
+        "in the same block"
+    } else if defined.region == region {
+        "in the same region"
+    } else if is_proper_ancestor(ir, defined.region, region) {
+        "in a parent region"
+    } else if is_proper_ancestor(ir, region, defined.region) {
+        "in a child region"
+    } else if defined.op.is_some() {
+        "is neither in a parent nor in a child region"
+    } else {
+        "neither in a parent nor in a child region"
+    };
+    if defined.op.is_some() {
+        return format!("operand defined here (op {place})");
+    }
+    let index = ir[defined.region].blocks().iter().take_while(|&&block| block != defined.block).count();
+    format!("operand defined as a block argument (block #{index} {place})")
+}
