@@ -14,6 +14,12 @@ impl Ir {
         self.spans.set(op, span);
     }
 
+    /// Notes that the op's parse may depend on the text up to `examined`. Returns whether that is news.
+    pub fn raise_examined(&mut self, op: OpId, examined: u32) -> bool {
+        let lower = self.span(op).filter(|span| span.examined < examined);
+        lower.inspect(|span| self.set_span(op, Span { examined, ..*span })).is_some()
+    }
+
     /// What the offsets in the op's rows count from.
     #[inline]
     pub fn start_of(&self, op: OpId) -> u32 {
@@ -88,6 +94,9 @@ impl Ir {
         for &region in &extras.regions {
             let region = &mut self.regions[region];
             if let Some(braces) = &mut region.braces {
+                if braces.start >= shift.from {
+                    shift.apply(&mut region.header_examined);
+                }
                 shift.apply(&mut braces.start);
                 shift.apply(&mut braces.end);
             }

@@ -239,6 +239,8 @@ impl BlockData {
 pub struct RegionData {
     /// From its `{` to just before its `}`. Unset for a region that is not written out.
     pub braces: Option<TextRange>,
+    /// How far the parser had looked when it came to the `{`.
+    pub header_examined: u32,
     /// The terminator that the custom form adds when the text has none.
     pub implicit_terminator: Option<OpName>,
     /// Whether the parser of its op read or changed its ops, so that they cannot be reparsed alone.

@@ -1,0 +1,12 @@
+//! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
+
+mod toolkit;
+
+pub use toolkit::{Hooks, Toolkit};
+
+fn register_all(hooks: &mut Hooks) {
+    let dialects: &[fn(&mut Hooks)] = &[
+        // One line per dialect, in alphabetical order.
+    ];
+    dialects.iter().for_each(|register| register(hooks));
+}

@@ -1,0 +1,47 @@
+//! Specs and hooks, put together.
+
+use std::sync::Arc;
+
+use ir::spec::NativeFn;
+use ir::{Context, DialectSource, Registry};
+use syntax::Syntax;
+use verify::Verifier;
+
+/// The tables that dialects fill.
+#[derive(Default)]
+pub struct Hooks {
+    pub syntax: syntax::Hooks,
+    pub verify: verify::Hooks,
+    /// The C++ functions that specs call, by the name that the specs use.
+    pub natives: Vec<(&'static str, NativeFn)>,
+}
+
+/// All that is needed to read and check IR in one set of dialects. Documents share it.
+pub struct Toolkit {
+    pub registry: Arc<Registry>,
+    pub syntax: Arc<Syntax>,
+    pub verifier: Verifier,
+}
+
+impl Toolkit {
+    /// MLIR's and Flang's dialects.
+    pub fn bundled() -> Arc<Self> {
+        Self::with_dialects([])
+    }
+
+    /// The bundled dialects and some more, which replace bundled ones of the same name.
+    pub fn with_dialects(more: impl IntoIterator<Item = (String, Arc<dyn DialectSource>)>) -> Arc<Self> {
+        let mut hooks = Hooks::default();
+        crate::register_all(&mut hooks);
+        let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), Arc::new(specs) as Arc<dyn DialectSource>));
+        Arc::new(Self {
+            registry: Arc::new(Registry::new(bundled.chain(more)).with_natives(hooks.natives)),
+            syntax: Arc::new(Syntax::new(hooks.syntax)),
+            verifier: Verifier::new(hooks.verify),
+        })
+    }
+
+    pub fn new_context(&self) -> Context {
+        Context::new(self.registry.clone(), self.syntax.clone())
+    }
+}

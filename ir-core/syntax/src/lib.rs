@@ -1,0 +1,17 @@
+//! MLIR's textual form: the lexer, the recovering parser and the printer.
+//!
+//! Parsing an op never looks at what its operands are bound to. Names are resolved afterwards, in [`names`], which is
+//! what lets any run of ops be parsed again by itself.
+
+mod builtin;
+mod defs;
+mod format;
+mod hooks;
+pub mod lexer;
+pub mod names;
+mod parser;
+mod print;
+
+pub use hooks::*;
+pub use lexer::{Tok, Token};
+pub use parser::*;

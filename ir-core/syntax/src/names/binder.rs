@@ -1,0 +1,189 @@
+//! The rules of scope, applied to definitions and uses in text order.
+
+use ir::{BlockId, Ir, Name, OpId, Owner, ValueId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Default)]
+pub(crate) struct Binder {
+    slots: FxHashMap<Name, Slot>,
+    definitions: Vec<Definition>,
+    /// Uses that wait for a later definition. Those that got one are left in place, with `is_bound` set.
+    waiting: Vec<Waiting>,
+}
+
+/// The heads of two linked lists.
+#[derive(Clone, Copy, Default)]
+struct Slot {
+    definition: Option<u32>,
+    waiting: Option<u32>,
+}
+
+struct Definition {
+    value: ValueId,
+    position: u32,
+    scope_end: u32,
+    is_tentative: bool,
+    hides: Option<u32>,
+}
+
+struct Waiting {
+    op: OpId,
+    operand: u32,
+    is_bound: bool,
+    next: Option<u32>,
+}
+
+/// What the regions around a block mean for the names in it.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    /// Where the names defined in the block go out of scope.
+    end: u32,
+    /// Definitions before this are hidden.
+    visible_from: u32,
+    /// Definitions before this may be hidden, for all we know, so defining them again is no error.
+    sure_from: u32,
+}
+
+impl Scope {
+    const OUTERMOST: Scope = Scope { end: u32::MAX, visible_from: 0, sure_from: 0 };
+
+    pub fn of_block(ir: &Ir, block: Option<BlockId>) -> Scope {
+        let blocks = std::iter::successors(block, |&block| ir[ir.block_owner(block)?].parent());
+        let blocks: SmallVec<[BlockId; 8]> = blocks.collect();
+        blocks.iter().rev().fold(Scope::OUTERMOST, |outer, &block| outer.inside(ir, block))
+    }
+
+    fn inside(self, ir: &Ir, block: BlockId) -> Scope {
+        let Some((region, op)) = ir[block].parent().zip(ir.block_owner(block)) else { return self };
+        let Some(braces) = ir[region].braces.map(|braces| braces.moved(ir.start_of(op))) else { return self };
+        Scope {
+            end: braces.end,
+            visible_from: if ir[region].shadows_names { braces.start } else { self.visible_from },
+            sure_from: if ir[op].is_guessed() { braces.start } else { self.sure_from },
+        }
+    }
+}
+
+impl Binder {
+    /// Binds the names in a new unit, and lists the ops with an operand that it does not define. The unit's own
+    /// results are not part of it.
+    pub fn resolve_unit(&mut self, ir: &mut Ir, unit: OpId, unbound: &mut Vec<OpId>) {
+        self.resolve_op(ir, unit, Scope::OUTERMOST);
+        unbound.extend(self.finish().map(|(op, _)| op));
+    }
+
+    /// MLIR resolves an op's operands after its regions.
+    fn resolve_op(&mut self, ir: &mut Ir, op: OpId, scope: Scope) -> u32 {
+        let Some(span) = ir.span(op) else { return 0 };
+        if !ir[op].regions().is_empty() {
+            stacker::maybe_grow(64 << 10, 1 << 20, || self.resolve_regions(ir, op, scope));
+        }
+        for operand in 0..ir[op].operands().len() {
+            self.bind(ir, op, operand, span.range.end, scope);
+        }
+        span.range.end
+    }
+
+    fn resolve_regions(&mut self, ir: &mut Ir, op: OpId, outer: Scope) {
+        let start = ir.start_of(op);
+        for index in 0..ir[op].tentative().len() {
+            self.define(ir, ir[op].tentative()[index], start, outer);
+        }
+        let mut blocks: SmallVec<[BlockId; 4]> = ir.blocks_of(op).collect();
+        blocks.sort_by_key(|&block| ir[block].start);
+        for block in blocks {
+            let scope = outer.inside(ir, block);
+            for index in 0..ir[block].arguments().len() {
+                self.define(ir, ir[block].arguments()[index], start + ir[block].start, scope);
+            }
+            let mut next = ir[block].first();
+            while let Some(op) = next {
+                let end = self.resolve_op(ir, op, scope);
+                for index in 0..ir[op].results().len() {
+                    self.define(ir, ir[op].results()[index], end, scope);
+                }
+                next = ir[op].next();
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn define(&mut self, ir: &mut Ir, value: ValueId, position: u32, scope: Scope) {
+        let (spelled, owner) = (ir[value].spelled, ir[value].owner);
+        if !spelled.is_written() || spelled.number > 0 {
+            return;
+        }
+        let slot = self.slots.entry(spelled.name).or_default();
+        let earlier = lookup(&self.definitions, slot, position, scope.visible_from.max(scope.sure_from));
+        let (scope_end, is_tentative) = match owner {
+            Owner::Tentative(op) => (ir.span(op).map_or(position, |span| span.range.end), true),
+            _ => (scope.end, false),
+        };
+        ir[value].redefines =
+            earlier.filter(|earlier| !is_tentative && !earlier.is_tentative).map(|earlier| earlier.value);
+        let hides = slot.definition.replace(self.definitions.len() as u32);
+        self.definitions.push(Definition { value, position, scope_end, is_tentative, hides });
+        let mut next = if is_tentative { None } else { slot.waiting.take() };
+        while let Some(waiting) = next.map(|index| &mut self.waiting[index as usize]) {
+            bind_to_group(ir, waiting.op, waiting.operand as usize, value);
+            (waiting.is_bound, next) = (true, waiting.next);
+        }
+    }
+
+    #[inline]
+    pub(super) fn bind(&mut self, ir: &mut Ir, op: OpId, operand: usize, position: u32, scope: Scope) {
+        let spelled = ir[op].operands()[operand].spelled;
+        if !spelled.is_written() {
+            return;
+        }
+        let slot = self.slots.entry(spelled.name).or_default();
+        match lookup(&self.definitions, slot, position, scope.visible_from) {
+            Some(definition) => bind_to_group(ir, op, operand, definition.value),
+            None => {
+                let next = slot.waiting.replace(self.waiting.len() as u32);
+                self.waiting.push(Waiting { op, operand: operand as u32, is_bound: false, next });
+            }
+        }
+    }
+
+    /// Forgets everything, and gives the operands that found no definition.
+    pub(super) fn finish(&mut self) -> impl Iterator<Item = (OpId, usize)> {
+        // Clearing costs the capacity, which one large unit must not impose on all the small ones after it.
+        let used = self.slots.len();
+        self.slots.clear();
+        self.slots.shrink_to(used * 4 + 64);
+        self.definitions.clear();
+        self.waiting.drain(..).filter(|waiting| !waiting.is_bound).map(|waiting| (waiting.op, waiting.operand as usize))
+    }
+}
+
+/// The latest definition in scope. A tentative one counts only if there is no other.
+#[inline]
+fn lookup<'d>(definitions: &'d [Definition], slot: &mut Slot, position: u32, from: u32) -> Option<&'d Definition> {
+    let at = |index: Option<u32>| index.map(|index| &definitions[index as usize]);
+    while let Some(ended) = at(slot.definition).filter(|definition| definition.scope_end < position) {
+        slot.definition = ended.hides;
+    }
+    let latest = at(slot.definition).filter(|definition| definition.position >= from)?;
+    let older = std::iter::successors(Some(latest), |definition| at(definition.hides));
+    older
+        .take_while(|definition| definition.position >= from)
+        .find(|definition| !definition.is_tentative)
+        .or(Some(latest))
+}
+
+/// `%name#2` is the third value of the group that `first` starts. If there is none, it is left on `first`.
+#[inline]
+fn bind_to_group(ir: &mut Ir, op: OpId, operand: usize, first: ValueId) {
+    let wanted = ir[op].operands()[operand].spelled;
+    let sibling = match ir[first].owner {
+        Owner::Result(owner) if wanted.number > 0 => {
+            ir[owner].results().get(ir[first].index as usize + wanted.number as usize).copied()
+        }
+        _ => None,
+    };
+    let is_wanted =
+        |value: &ValueId| (ir[*value].spelled.name, ir[*value].spelled.number) == (wanted.name, wanted.number);
+    ir.set_operand(op, operand, sibling.filter(is_wanted).unwrap_or(first));
+}

@@ -1,0 +1,415 @@
+//! One op, in custom or generic form, or one top-level definition.
+
+use ir::{
+    Attr, Diagnostic, Name, NewOp, OpFlags, OpId, OpInfo, OpName, Operand, Rule, Span, TextRange, Traits, Type,
+    ValueName,
+};
+use smallvec::SmallVec;
+
+use super::surroundings::{DefaultDialect, Header};
+use super::{Brackets, Mark, Mention, OpState, Parsed, Parser, is_unit};
+use crate::{OpSyntax, Tok, lexer};
+
+/// What the name of an op in custom form stands for.
+#[derive(Clone, Copy)]
+pub(super) enum Resolved<'a> {
+    Known(&'a OpInfo, &'a OpSyntax),
+    /// Its dialect is not loaded, or we cannot tell which dialect it is of.
+    Foreign,
+    Missing,
+}
+
+/// An op as far as it has been read.
+pub(super) struct Draft<'a> {
+    pub header: Header<'a>,
+    /// Each name before the `=`, with how many results it stands for.
+    pub results: SmallVec<[(ValueName, u32); 2]>,
+    pub name_range: TextRange,
+    /// Just behind the name, once that has been read.
+    pub after_name: Option<Mark>,
+    pub new: NewOp,
+    pub flags: OpFlags,
+    pub spelling: Option<Name>,
+    pub properties: Option<Attr>,
+    pub alias_value: Option<Attr>,
+    pub location: Option<Attr>,
+}
+
+impl Draft<'_> {
+    pub fn named_results(&self) -> usize {
+        self.results.iter().map(|(_, count)| *count as usize).sum()
+    }
+}
+
+impl<'a> Parser<'a> {
+    /// Always gives an op, in no block yet, and always consumes a token.
+    pub(super) fn operation(&mut self) -> OpId {
+        let (outer_attempt, outer) = (std::mem::take(&mut self.attempt), self.surroundings);
+        let start = self.mark();
+        self.attempt.start = self.range().start;
+        let mut draft = Draft {
+            header: Header {
+                info: None,
+                start: self.range().start,
+                indent: self.indent_of(self.token),
+                is_generic: false,
+            },
+            results: SmallVec::new(),
+            name_range: self.range(),
+            after_name: None,
+            new: NewOp::new(OpName::UNREGISTERED),
+            flags: OpFlags::empty(),
+            spelling: None,
+            properties: None,
+            alias_value: None,
+            location: None,
+        };
+        let read = match self.peek() {
+            Tok::Hash | Tok::Bang if outer.is_top_level => self.alias_definition(&mut draft),
+            Tok::MetadataBegin if outer.is_top_level => self.metadata(&mut draft),
+            _ => self.whole_operation(&mut draft),
+        };
+        (self.surroundings, self.custom_op) = (outer, None);
+        if read.and_then(|()| self.expect_clean_end()).is_err() {
+            self.guess_operation(&mut draft, start);
+            self.surroundings = outer;
+        }
+        let op = self.create(draft);
+        self.attempt = outer_attempt;
+        if !outer.in_unit && is_unit(self.cx, self.ir, op) {
+            self.binder.resolve_unit(self.ir, op, &mut self.findings.unbound);
+        }
+        op
+    }
+
+    fn whole_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        self.result_names(&mut draft.results)?;
+        draft.name_range = self.range();
+        match self.peek() {
+            Tok::Word => self.custom_operation(draft)?,
+            Tok::String => self.generic_operation(draft)?,
+            _ => return self.wrong_token("expected operation name in quotes"),
+        }
+        draft.location = self.trailing_location()?;
+        let (named, defined) = (draft.named_results(), draft.new.result_types.len());
+        if named == 0 || named == defined {
+            return Ok(());
+        }
+        let place = TextRange::at(draft.header.start, draft.results[0].0.name.text(self.cx).len());
+        match defined {
+            0 => self.error_at(place, "cannot name an operation with no results"),
+            _ => self
+                .error_at(place, format_args!("operation defines {defined} results but was provided {named} to bind")),
+        }
+    }
+
+    /// `%a, %b:2 =`, if the op starts with a value.
+    #[inline]
+    fn result_names(&mut self, results: &mut SmallVec<[(ValueName, u32); 2]>) -> Parsed {
+        if !self.at(Tok::Value) {
+            return Ok(());
+        }
+        self.list(Brackets::None, |p| {
+            if !p.at(Tok::Value) {
+                return p.wrong_token("expected valid ssa identifier");
+            }
+            results.push((p.value_name()?, 1));
+            if p.eat(Tok::Colon) {
+                if !p.at(Tok::Integer) {
+                    return p.wrong_token("expected integer number of results");
+                }
+                let Some(count) = p.spelling().parse::<u32>().ok().filter(|count| *count > 0) else {
+                    return p.error("expected named operation to have at least 1 result");
+                };
+                p.bump();
+                results.last_mut().into_iter().for_each(|last| last.1 = count);
+            }
+            Ok(())
+        })?;
+        self.expect_or(Tok::Equal, "expected '=' after SSA name")
+    }
+
+    /// Text on the same line that cannot start another op is this op's mistake. The error is the one that MLIR gives
+    /// when it tries to read an op there.
+    #[inline]
+    fn expect_clean_end(&mut self) -> Parsed {
+        let is_definition = matches!(self.peek(), Tok::Hash | Tok::Bang | Tok::MetadataBegin);
+        if self.starts_line(self.token)
+            || matches!(self.peek(), Tok::RBrace | Tok::Label | Tok::Eof)
+            || (is_definition && self.surroundings.is_top_level)
+        {
+            return Ok(());
+        }
+        let next = self.mark();
+        self.result_names(&mut SmallVec::new())?;
+        match self.peek() {
+            Tok::Word if matches!(self.resolve_op(self.spelling()), Resolved::Missing) => {
+                return self.unknown_op(self.spelling(), self.range());
+            }
+            Tok::Word | Tok::String => self.reset(next),
+            _ => return self.wrong_token("expected operation name in quotes"),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn resolve_op(&mut self, spelling: &'a str) -> Resolved<'a> {
+        let has_dialect = spelling.bytes().any(|byte| byte == b'.');
+        let default = if has_dialect { DefaultDialect::None } else { self.surroundings.default_dialect };
+        let (registry, syntax) = (&self.cx.registry, self.syntax);
+        *self.known_ops.entry((spelling, default)).or_insert_with(|| {
+            let name = match default {
+                DefaultDialect::Unknown => return Resolved::Foreign,
+                DefaultDialect::Named(dialect) => format!("{dialect}.{spelling}"),
+                DefaultDialect::None => spelling.to_owned(),
+            };
+            match (registry.op_named(&name), name.split_once('.')) {
+                (Some(info), _) => Resolved::Known(info, syntax.of_op(info)),
+                (None, Some((dialect, _))) if registry.dialect(dialect).is_none() => Resolved::Foreign,
+                (None, _) => Resolved::Missing,
+            }
+        })
+    }
+
+    fn custom_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        let spelling = self.bump();
+        draft.after_name = Some(self.mark());
+        let (info, syntax) = match self.resolve_op(spelling) {
+            Resolved::Known(info, syntax) => (info, syntax),
+            unknown => {
+                draft.spelling = Some(self.name(spelling));
+                if matches!(unknown, Resolved::Missing) {
+                    return self.unknown_op(spelling, draft.name_range);
+                } else if let Some((dialect, _)) = spelling.split_once('.') {
+                    self.note_unknown_dialect(dialect, draft.name_range);
+                }
+                return self.give_up();
+            }
+        };
+        draft.header.info = Some(info);
+        self.surroundings = self.surroundings.inside(draft.header);
+        self.custom_op = Some(&info.spec.name);
+        let named_results = draft.named_results();
+        let mut op = OpState { info, name_range: draft.name_range, named_results, new: NewOp::new(info.name) };
+        match syntax {
+            OpSyntax::Format(format) => format.parse(self, &mut op)?,
+            OpSyntax::Hook(parse) => parse(self, &mut op)?,
+            OpSyntax::Opaque => return self.give_up(),
+            OpSyntax::GenericOnly => return self.fail_at(op.name_range, "has no custom assembly form"),
+        }
+        self.expect_distinct_attrs(&op)?;
+        draft.new = op.new;
+        Ok(())
+    }
+
+    #[inline]
+    fn expect_distinct_attrs(&mut self, op: &OpState<'a>) -> Parsed {
+        if op.new.attrs.len() < 2 {
+            return Ok(());
+        }
+        let mut names: SmallVec<[Name; 8]> = op.new.attrs.iter().map(|(name, _)| *name).collect();
+        names.sort_unstable();
+        let repeated = names.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0].text(self.cx)).min();
+        repeated.map_or(Ok(()), |name| {
+            self.fail_at(op.name_range, format_args!("attribute '{name}' occurs more than once in the attribute list"))
+        })
+    }
+
+    #[cold]
+    fn unknown_op(&mut self, spelling: &str, range: TextRange) -> Parsed {
+        let message = match self.surroundings.default_dialect {
+            _ if spelling.contains('.') => format!("custom op '{spelling}' is unknown"),
+            DefaultDialect::Named(dialect) => {
+                format!("custom op '{spelling}' is unknown (tried '{dialect}.{spelling}' as well)")
+            }
+            _ => format!("Dialect `' not found for custom op '{spelling}' (tried '.{spelling}' as well)"),
+        };
+        self.report(Diagnostic::new(Rule::UnknownOperation, range, message))
+    }
+
+    /// `"name"(operands) [successors] <properties> (regions) {attributes} : (types) -> types`.
+    fn generic_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        let info = self.generic_name(draft)?;
+        let mut new = NewOp::new(info.map_or(OpName::UNREGISTERED, |info| info.name));
+        self.expect_or(Tok::LParen, "expected '(' to start operand list")?;
+        let uses = self.operands(Brackets::None)?;
+        self.expect_or(Tok::RParen, "expected ')' to end operand list")?;
+        if self.at(Tok::LSquare) {
+            if info.is_some_and(|info| !info.traits.contains(Traits::TERMINATOR)) {
+                return self.error("successors in non-terminator");
+            }
+            self.bump();
+            if self.at(Tok::RSquare) {
+                return self.wrong_token("expected list element");
+            }
+            self.list_until(Tok::RSquare, |p| p.successor().map(|successor| new.successors.push(successor)))?;
+        }
+        let mut properties = None;
+        if self.eat(Tok::Less) {
+            properties = Some(self.attr()?);
+            self.expect_or(Tok::Greater, "expected '>' to close properties")?;
+        }
+        if self.eat(Tok::LParen) {
+            self.list(Brackets::None, |p| p.region(&[]).map(|region| new.regions.push(region)))?;
+            self.expect_or(Tok::RParen, "expected ')' to end region list")?;
+        }
+        if self.at(Tok::LBrace) {
+            self.attr_dict(&mut new.attrs)?;
+        }
+        self.expect_or(Tok::Colon, "expected ':' followed by operation type")?;
+        let place = self.range();
+        let Some((inputs, results)) = self.function_parts()? else {
+            return self.error_at(place, "expected function type");
+        };
+        if inputs.len() != uses.len() {
+            let plural = if uses.len() == 1 { "" } else { "s" };
+            return self.error_at(
+                place,
+                format_args!("expected {} operand type{plural} but had {}", uses.len(), inputs.len()),
+            );
+        }
+        let operand = |(spelled, written_type)| Operand { value: None, written_type, spelled };
+        new.operands.extend(uses.into_iter().zip(inputs).map(operand));
+        new.result_types = results;
+        match info {
+            Some(info) => {
+                let mut op = OpState { info, name_range: draft.name_range, named_results: draft.named_results(), new };
+                self.set_properties(&mut op, properties)?;
+                draft.new = op.new;
+            }
+            None => (draft.new, draft.properties) = (new, properties),
+        }
+        Ok(())
+    }
+
+    fn generic_name(&mut self, draft: &mut Draft<'a>) -> Parsed<Option<&'a OpInfo>> {
+        let (quoted, range) = (self.bump(), draft.name_range);
+        draft.after_name = Some(self.mark());
+        draft.header.is_generic = true;
+        let name = &quoted[1..quoted.len() - 1];
+        if name.contains('.')
+            && let Resolved::Known(info, _) = self.resolve_op(name)
+        {
+            draft.header.info = Some(info);
+        } else {
+            let name = String::from_utf8_lossy(&lexer::unescape(quoted)).into_owned();
+            if name.is_empty() {
+                return self.error_at(range, "empty operation name is invalid");
+            } else if name.contains('\0') {
+                return self.error_at(range, "null character not allowed in operation name");
+            }
+            draft.spelling = Some(self.cx.name(&name));
+            let dialect = name.split_once('.').map_or(&*name, |(dialect, _)| dialect);
+            if self.cx.registry.dialect(dialect).is_none() {
+                self.note_unknown_dialect(dialect, range);
+            }
+        }
+        self.surroundings = self.surroundings.inside(draft.header);
+        Ok(draft.header.info)
+    }
+
+    /// `#name = attribute` or `!name = type`.
+    fn alias_definition(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        let (is_type, name) = (self.at(Tok::Bang), self.spelling());
+        let kind = if is_type { "type" } else { "attribute" };
+        draft.new.name = OpName::DEFINITION;
+        if name.contains('.') {
+            return self.error(format_args!("{kind} names with a '.' are reserved for dialect-defined names"));
+        }
+        self.bump();
+        draft.after_name = Some(self.mark());
+        (draft.spelling, draft.alias_value) = (Some(self.cx.name(name)), Some(Attr::UNKNOWN));
+        if !self.eat(Tok::Equal) {
+            return self.wrong_token(format_args!("expected '=' in {kind} alias definition"));
+        }
+        draft.alias_value = Some(if is_type { self.cx.type_attr(self.ty()?) } else { self.attr()? });
+        Ok(())
+    }
+
+    fn metadata(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        let start = self.range();
+        draft.new.name = OpName::DEFINITION;
+        self.file_metadata()?;
+        draft.spelling = self.options.keep_payloads.then(|| self.cx.name(self.slice(self.range_from(start))));
+        Ok(())
+    }
+
+    /// Puts the op in the tables, with its offsets counted from its start.
+    #[inline]
+    fn create(&mut self, mut draft: Draft<'a>) -> OpId {
+        let start = draft.header.start;
+        for operand in &mut draft.new.operands {
+            operand.spelled.offset = operand.spelled.offset.saturating_sub(start);
+        }
+        draft.new.successors.iter_mut().for_each(|successor| successor.offset -= start);
+        for region in self.attempt.regions.iter().filter(|region| !draft.new.regions.contains(region)) {
+            self.ir.erase_region(*region);
+        }
+        let has_successors = !draft.new.successors.is_empty();
+        let op = self.ir.create_op(draft.new);
+        let mut names = draft.results.iter().flat_map(|&(name, count)| (0..count).map(move |number| (name, number)));
+        for index in 0..self.ir[op].results().len() {
+            let (Some((name, number)), value) = (names.next(), self.ir[op].results()[index]) else { break };
+            self.ir[value].spelled = ValueName { name: name.name, number, offset: name.offset - start };
+        }
+        let data = &mut self.ir[op];
+        data.flags = draft.flags;
+        data.flags.set(OpFlags::GENERIC, draft.header.is_generic);
+        data.flags.set(OpFlags::DECLARES, self.attempt.declares);
+        if self.attempt.error.is_some() || self.attempt.is_incomplete {
+            data.flags = data.flags.difference(OpFlags::OPAQUE) | OpFlags::BROKEN;
+        }
+        (data.indent, data.location) = (draft.header.indent, draft.location);
+        data.name_range = draft.name_range.moved(start.wrapping_neg());
+        if draft.spelling.is_some() {
+            let extras = data.extras_mut();
+            (extras.spelling, extras.properties, extras.alias_value) =
+                (draft.spelling, draft.properties, draft.alias_value);
+            if let Some((name, value)) = draft.spelling.zip(draft.alias_value) {
+                self.aliases.own.entry(name).or_insert(value);
+            }
+        }
+        if self.ir[op].is_guessed() {
+            self.add_tentative_values(op);
+        }
+        self.ir.set_span(op, Span { range: TextRange::new(start, self.last_end), examined: self.examined });
+        self.branches.extend(has_successors.then_some(op));
+        self.record_findings(op, start);
+        op
+    }
+
+    #[inline]
+    fn record_findings(&mut self, op: OpId, start: u32) {
+        self.findings.ops_parsed += 1;
+        self.findings.errors.extend(self.attempt.error.take().map(|error| (op, *error)));
+        for mention in self.attempt.mentions.drain(..) {
+            match mention {
+                Mention::Alias(name) => self.findings.alias_uses.push((name, op)),
+                Mention::UnknownDialect(name, range) => {
+                    // Text behind a region moves when the region is edited, so the op's name stands in for it.
+                    let (data, range) = (&self.ir[op], range.moved(start.wrapping_neg()));
+                    let mut braces = data.regions().iter().filter_map(|&region| self.ir[region].braces);
+                    let range = if braces.any(|braces| braces.start < range.start) { data.name_range } else { range };
+                    self.findings.unknown_dialects.push((name, op, range));
+                }
+            }
+        }
+    }
+
+    /// Any name in the header of a guessed op may be an argument of its regions.
+    #[cold]
+    fn add_tentative_values(&mut self, op: OpId) {
+        if self.ir[op].regions().is_empty() {
+            return;
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        for index in 0..self.ir[op].operands().len() {
+            let spelled = self.ir[op].operands()[index].spelled;
+            if spelled.number == 0 && seen.insert(spelled.name) {
+                let value = self.ir.create_value(Type::UNKNOWN, ir::Owner::Tentative(op), 0);
+                self.ir[value].spelled = spelled;
+                self.ir[op].extras_mut().tentative.push(value);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Types as ops write them: alone, after a colon or an arrow, and in lists.
+
+use ir::{TextRange, Type};
+use smallvec::SmallVec;
+
+use super::{Brackets, Parsed, Parser};
+use crate::Tok;
+
+pub type Types = SmallVec<[Type; 4]>;
+
+/// Longer types are parsed each time, as finding their end would cost as much.
+const LONGEST_REMEMBERED: usize = 400;
+
+impl Parser<'_> {
+    /// Any type. Types repeat, so a spelling that was parsed before is only looked up.
+    pub fn ty(&mut self) -> Parsed<Type> {
+        let Some(range) = self.likely_type_range() else { return self.nested(Self::uncached_type) };
+        let spelling = self.slice(range);
+        // Near the limit on depth, the same spelling could be too deep.
+        if let Some(&ty) = self.known_types.get(spelling).filter(|_| self.depth < super::MAX_DEPTH / 4) {
+            self.seek(range.end);
+            return Ok(ty);
+        }
+        let side_effects = self.side_effects;
+        let ty = self.nested(Self::uncached_type)?;
+        if self.last_end == range.end && self.side_effects == side_effects {
+            self.known_types.insert(spelling, ty);
+        }
+        Ok(ty)
+    }
+
+    /// A name and any `<...>` behind it, by counting brackets alone. A wrong guess is never remembered.
+    #[inline]
+    fn likely_type_range(&self) -> Option<TextRange> {
+        let name = self.range();
+        let rest = self.text_from(name.end).as_bytes();
+        if !matches!(self.peek(), Tok::Word | Tok::Bang) {
+            return None;
+        } else if rest.first() != Some(&b'<') {
+            return Some(name);
+        }
+        let mut depth = 0;
+        let closes = |byte: &u8| {
+            depth += i32::from(*byte == b'<') - i32::from(*byte == b'>');
+            depth == 0
+        };
+        let length = rest.iter().take(LONGEST_REMEMBERED).position(closes)? + 1;
+        Some(TextRange::new(name.start, name.end + length as u32))
+    }
+
+    /// `: type`.
+    pub fn colon_type(&mut self) -> Parsed<Type> {
+        self.expect(Tok::Colon)?;
+        self.ty()
+    }
+
+    /// Types with commas between them.
+    pub fn types(&mut self, brackets: Brackets) -> Parsed<Types> {
+        let mut types = Types::new();
+        self.list(brackets, |p| p.ty().map(|ty| types.push(ty)))?;
+        Ok(types)
+    }
+
+    /// `: type, type`.
+    pub fn colon_types(&mut self) -> Parsed<Types> {
+        self.expect(Tok::Colon)?;
+        self.types(Brackets::None)
+    }
+
+    pub fn optional_colon_types(&mut self) -> Parsed<Types> {
+        if self.at(Tok::Colon) { self.colon_types() } else { Ok(Types::new()) }
+    }
+
+    /// What follows the arrow of a function type: one type, or any number in parentheses.
+    pub fn result_types(&mut self) -> Parsed<Types> {
+        if self.at(Tok::LParen) { self.types(Brackets::Paren) } else { Ok([self.ty()?].into_iter().collect()) }
+    }
+
+    /// `-> type` or `-> (type, type)`.
+    pub fn arrow_types(&mut self) -> Parsed<Types> {
+        self.expect(Tok::Arrow)?;
+        self.result_types()
+    }
+
+    pub fn optional_arrow_types(&mut self) -> Parsed<Types> {
+        if self.at(Tok::Arrow) { self.arrow_types() } else { Ok(Types::new()) }
+    }
+
+    /// The inputs and results of a function type, which is not interned. `None` if it is another type.
+    pub fn function_parts(&mut self) -> Parsed<Option<(Types, Types)>> {
+        if !self.at(Tok::LParen) {
+            let ty = self.ty()?;
+            if ty == Type::UNKNOWN {
+                return self.give_up();
+            }
+            return Ok(ty.as_function(self.cx).map(|(inputs, results)| (inputs.into(), results.into())));
+        }
+        let inputs = self.types(Brackets::Paren)?;
+        self.expect_or(Tok::Arrow, "expected '->' in function type")?;
+        Ok(Some((inputs, self.result_types()?)))
+    }
+
+    /// `(inputs) -> results`.
+    pub fn signature(&mut self) -> Parsed<(Types, Types)> {
+        let start = self.range();
+        self.function_parts()?.map_or_else(|| self.fail_at(start, "invalid kind of type specified"), Ok)
+    }
+}
