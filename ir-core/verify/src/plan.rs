@@ -1,6 +1,6 @@
 //! The checks of one kind of op, worked out once from its spec and its hooks.
 
-use ir::spec::{OpSpec, TraitSpec};
+use ir::spec::{Expr, OpSpec, Part, TraitSpec};
 use ir::{Checked, Op, OpInfo, OpName, Traits};
 
 use crate::checker::Checker;
@@ -65,7 +65,9 @@ impl Plan {
         plan.push(Reach::Signature, Step { action: Action::Hook(counts::check), is_essential: true });
         structural.iter().for_each(|structural| plan.add_trait(hooks, spec, structural));
         let constraints = Action::Planned(|checker| checker.check_constraints());
-        plan.push(Reach::Signature, Step { action: constraints, is_essential: true });
+        let looks_around = spec.predicates.iter().any(|constraint| mentions_op(&constraint.predicate));
+        let reach = if looks_around { Reach::Context } else { Reach::Signature };
+        plan.push(reach, Step { action: constraints, is_essential: true });
         others.iter().for_each(|other| plan.add_trait(hooks, spec, other));
         plan.add_hooks(Reach::Context, &own.verify);
         plan.add_hooks(Reach::Regions, &own.regions);
@@ -160,4 +162,9 @@ impl Plan {
     pub fn covers(&self, spec: &OpSpec) -> bool {
         self.hooks.is_complete || !(spec.has_verifier || spec.has_region_verifier || self.has_unknown_trait)
     }
+}
+
+/// Given the op itself, dialect code may look at anything.
+fn mentions_op(expr: &Expr) -> bool {
+    matches!(expr, Expr::Part(Part::Op)) || expr.children().any(mentions_op)
 }
