@@ -1,5 +1,8 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
+mod func;
+pub mod function_syntax;
+mod scf;
 mod toolkit;
 
 pub use toolkit::{Hooks, Toolkit};
@@ -7,6 +10,8 @@ pub use toolkit::{Hooks, Toolkit};
 fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
+        func::register,
+        scf::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

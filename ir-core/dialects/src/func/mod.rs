@@ -1,0 +1,10 @@
+//! `func`.
+
+mod verify;
+
+use crate::{Hooks, function_syntax};
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.syntax.parse_op("func.func", function_syntax::parse_function);
+    verify::register(&mut hooks.verify);
+}

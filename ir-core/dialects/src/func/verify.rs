@@ -1,0 +1,84 @@
+//! The verifiers of `func`.
+
+use ir::{Checked, Op, Rule, ensure, ensure_plain, op_name, quoted_types};
+use verify::Hooks;
+
+pub(super) fn register(hooks: &mut Hooks) {
+    hooks
+        .is_declaration("func.func", |op| op.body().is_none())
+        .op("func.return", returned_types)
+        .symbol_uses("func.call", call)
+        .symbol_uses("func.constant", constant)
+        .complete(["func.func", "func.return", "func.call", "func.constant"]);
+}
+
+fn returned_types(op: Op<'_>) -> Checked {
+    let (cx, function) = (op.cx(), op.parent()?);
+    let (_, results) = function.type_attr("function_type")?.as_function(cx)?;
+    let (found, wanted) = (op.operands().len(), results.len());
+    ensure!(
+        op,
+        found == wanted,
+        "has {found} operands, but enclosing function (@{}) returns {wanted}",
+        function.symbol_name()?
+    );
+    for (index, (found, &wanted)) in op.operands().types().zip(results).enumerate() {
+        ensure_plain!(
+            op,
+            found == wanted,
+            "type of return operand {index} ({}) doesn't match function result type ({}) in function @{}",
+            found.quoted(cx),
+            wanted.quoted(cx),
+            function.symbol_name()?
+        );
+    }
+    Some(())
+}
+
+/// The `func.func` that an attribute names.
+fn function<'a>(op: Op<'a>, attribute: &str) -> Option<Op<'a>> {
+    op.lookup_symbol(op.attr(attribute)?).filter(|found| found.is(op_name!("func.func")))
+}
+
+fn call(op: Op<'_>) -> Checked {
+    let cx = op.cx();
+    let Some(callee) = function(op, "callee") else {
+        let name = op.attr("callee")?.symbol_leaf(cx)?;
+        return op
+            .op_error(format_args!("'{name}' does not reference a valid function"))
+            .rule(Rule::InvalidSymbol)
+            .emit();
+    };
+    let refuse = |report: ir::Report<'_>| report.note(callee.range(), "the callee is declared here").emit();
+    let (inputs, results) = callee.type_attr("function_type")?.as_function(cx)?;
+    if op.operands().len() != inputs.len() {
+        return refuse(op.op_error("incorrect number of operands for callee"));
+    }
+    if let Some((index, (found, wanted))) = op.operands().types().zip(inputs).enumerate().find(|(_, (a, b))| a != *b) {
+        let (wanted, found) = (wanted.quoted(cx), found.quoted(cx));
+        return refuse(op.op_error(format_args!(
+            "operand type mismatch: expected operand type {wanted}, but provided {found} for operand number {index}"
+        )));
+    }
+    if op.results().len() != results.len() {
+        return refuse(op.op_error("incorrect number of results for callee"));
+    }
+    let Some(index) = op.results().types().zip(results).position(|(a, b)| a != *b) else { return Some(()) };
+    op.op_error(format_args!("result type mismatch at index {index}"))
+        .note(op.range(), format_args!("      op result types: {}", quoted_types(cx, op.results().types())))
+        .note(op.range(), format_args!("function result types: {}", quoted_types(cx, results.iter().copied())))
+        .emit()
+}
+
+fn constant(op: Op<'_>) -> Checked {
+    let Some(function) = function(op, "value") else {
+        let name = op.attr("value")?.symbol_leaf(op.cx())?;
+        return op.op_error(format_args!("reference to undefined function '{name}'")).rule(Rule::InvalidSymbol).emit();
+    };
+    ensure!(
+        op,
+        function.type_attr("function_type")? == op.result_at(0)?.ty(),
+        "reference to function with mismatched type"
+    );
+    Some(())
+}

@@ -1,0 +1,147 @@
+//! The syntax that functions and calls of many dialects share.
+
+use ir::Attr;
+use syntax::{Argument, Brackets, OpState, Parsed, Parser, Tok, Types};
+
+/// Types that may each be followed by a dictionary.
+#[derive(Default)]
+pub struct TypesWithAttrs {
+    pub types: Types,
+    pub attrs: Vec<Option<Attr>>,
+}
+
+impl TypesWithAttrs {
+    /// `(type {attrs}, type)`.
+    pub fn parse(p: &mut Parser<'_>) -> Parsed<Self> {
+        let mut list = Self::default();
+        p.list(Brackets::Paren, |p| {
+            list.types.push(p.ty()?);
+            list.attrs.push(p.optional_dictionary()?);
+            Ok(())
+        })?;
+        Ok(list)
+    }
+
+    /// An optional `-> type` or `-> (type {attrs}, type)`.
+    pub fn parse_results(p: &mut Parser<'_>) -> Parsed<Self> {
+        match p.eat(Tok::Arrow) {
+            true if p.at(Tok::LParen) => Self::parse(p),
+            true => Ok(Self { types: [p.ty()?].into_iter().collect(), attrs: Vec::new() }),
+            false => Ok(Self::default()),
+        }
+    }
+}
+
+/// Adds `arg_attrs` or `res_attrs`, unless all of the dictionaries are empty.
+pub fn add_slot_attrs<'a>(
+    p: &mut Parser<'a>,
+    op: &mut OpState<'a>,
+    name: &'a str,
+    dictionaries: impl Iterator<Item = Option<Attr>> + Clone,
+) {
+    let cx = p.cx;
+    if dictionaries
+        .clone()
+        .flatten()
+        .any(|entries| entries.as_dictionary(cx).is_some_and(|entries| !entries.is_empty()))
+    {
+        let empty = cx.dictionary_attr([]);
+        p.add_attr(op, name, cx.array_attr(dictionaries.map(|entries| entries.unwrap_or(empty))));
+    }
+}
+
+pub struct FunctionSignature {
+    pub arguments: Vec<Argument>,
+    pub is_variadic: bool,
+    pub results: TypesWithAttrs,
+}
+
+impl FunctionSignature {
+    /// `(%a: type {attrs}, ...) -> results`. Either all arguments are named or none is.
+    pub fn parse(p: &mut Parser<'_>, may_be_variadic: bool) -> Parsed<Self> {
+        let (mut arguments, mut is_variadic) = (Vec::<Argument>::new(), false);
+        p.list(Brackets::Paren, |p| {
+            if is_variadic {
+                return p.fail("variadic arguments must be in the end of the argument list");
+            }
+            is_variadic = may_be_variadic && p.eat(Tok::Ellipsis);
+            if !is_variadic {
+                arguments.push(argument(p, arguments.last().map(|last| last.name.is_written()))?);
+            }
+            Ok(())
+        })?;
+        Ok(Self { arguments, is_variadic, results: TypesWithAttrs::parse_results(p)? })
+    }
+
+    pub fn input_types(&self) -> Types {
+        self.arguments.iter().map(|argument| argument.ty).collect()
+    }
+
+    /// Adds `arg_attrs` and `res_attrs` where they are needed.
+    pub fn add_attrs<'a>(&self, p: &mut Parser<'a>, op: &mut OpState<'a>) {
+        add_slot_attrs(p, op, "arg_attrs", self.arguments.iter().map(|argument| argument.attrs));
+        add_slot_attrs(p, op, "res_attrs", self.results.attrs.iter().copied());
+    }
+
+    /// Adds the body, or an empty region if there is none.
+    pub fn parse_body<'a>(&self, p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+        let start = p.range();
+        let region = match p.optional_region(&self.arguments)? {
+            Some(body) if p.region_blocks(body).len() == 0 => {
+                return p.fail_at(start, "expected non-empty function body");
+            }
+            Some(body) => body,
+            None => p.empty_region(),
+        };
+        op.add_region(region);
+        Ok(())
+    }
+}
+
+fn argument(p: &mut Parser<'_>, are_named: Option<bool>) -> Parsed<Argument> {
+    let start = p.range();
+    if p.at(Tok::Value) {
+        let argument = p.argument_with(true, true)?;
+        return if are_named == Some(false) {
+            p.fail_at(start, "expected type instead of SSA identifier")
+        } else {
+            Ok(argument)
+        };
+    }
+    if are_named == Some(true) {
+        return p.fail("expected SSA identifier");
+    }
+    Ok(Argument {
+        name: ir::ValueName::NONE,
+        ty: p.ty()?,
+        attrs: p.optional_dictionary()?,
+        location: p.trailing_location()?,
+    })
+}
+
+/// An optional `public`, `private` or `nested`, as `sym_visibility`.
+pub fn parse_visibility<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) {
+    if let Some(visibility) = ["public", "private", "nested"].into_iter().find(|keyword| p.eat_keyword(keyword)) {
+        p.add_attr(op, "sym_visibility", p.cx.string_attr(visibility));
+    }
+}
+
+/// `private @name(%a: i32) -> i32 attributes {...} {...}`, the form of `func.func` and of many ops like it.
+pub fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    parse_visibility(p, op);
+    let name = p.symbol_name()?;
+    p.add_attr(op, "sym_name", name);
+    let signature = FunctionSignature::parse(p, false)?;
+    let ty = p.cx.function_type(&signature.input_types(), &signature.results.types);
+    p.add_attr(op, "function_type", p.cx.type_attr(ty));
+
+    let (start, implied) = (p.range(), op.new.attrs.len());
+    p.optional_attr_dict_with_keyword(op)?;
+    let is_written = |name: &&str| op.new.attrs[implied..].iter().any(|(written, _)| written.text(p.cx) == *name);
+    if let Some(name) = ["sym_visibility", "sym_name", "function_type"].into_iter().find(is_written) {
+        let fault = "is an inferred attribute and should not be specified in the explicit attribute dictionary";
+        return p.fail_at(start, format_args!("'{name}' {fault}"));
+    }
+    signature.add_attrs(p, op);
+    signature.parse_body(p, op)
+}
