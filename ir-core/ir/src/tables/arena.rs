@@ -101,6 +101,11 @@ impl<I: Id, T> Arena<I, T> {
         self.free.extend(fork.free);
     }
 
+    /// The ids of each page, released ones included.
+    pub fn pages(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.pages.iter().enumerate().map(|(number, page)| number * PAGE..number * PAGE + page.len())
+    }
+
     pub fn len(&self) -> usize {
         self.pages.iter().map(Vec::len).sum::<usize>() - self.free.len()
     }

@@ -59,6 +59,7 @@ impl Ir {
             label: Name::EMPTY,
             start: 0,
             body: 0,
+            looked_ahead: 0,
             parent: None,
             first: None,
             last: None,

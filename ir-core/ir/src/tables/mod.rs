@@ -103,6 +103,17 @@ impl Ir {
         self.ops.len()
     }
 
+    /// Every op, in batches that threads can share, without following any link.
+    pub fn op_batches(&self) -> impl Iterator<Item = impl Iterator<Item = OpId> + Send> {
+        self.ops.pages().map(|page| page.map(OpId::from_index).filter(|&op| self.is_live(op)))
+    }
+
+    /// False once the op is erased, until another takes its id.
+    #[inline]
+    pub fn is_live(&self, op: OpId) -> bool {
+        !self[op].flags.contains(OpFlags::ERASED)
+    }
+
     pub fn ops_in(&self, block: BlockId) -> impl Iterator<Item = OpId> + Clone {
         std::iter::successors(self[block].first, |&op| self[op].next)
     }

@@ -94,9 +94,6 @@ impl Ir {
         for &region in &extras.regions {
             let region = &mut self.regions[region];
             if let Some(braces) = &mut region.braces {
-                if braces.start >= shift.from {
-                    shift.apply(&mut region.header_examined);
-                }
                 shift.apply(&mut braces.start);
                 shift.apply(&mut braces.end);
             }

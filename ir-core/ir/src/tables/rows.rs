@@ -209,6 +209,8 @@ pub struct BlockData {
     pub start: u32,
     /// Just behind its `:` or `{`.
     pub body: u32,
+    /// How far into the body the parser had looked before it began on it.
+    pub looked_ahead: u32,
     pub(super) parent: Option<RegionId>,
     pub(super) first: Option<OpId>,
     pub(super) last: Option<OpId>,
@@ -239,8 +241,6 @@ impl BlockData {
 pub struct RegionData {
     /// From its `{` to just before its `}`. Unset for a region that is not written out.
     pub braces: Option<TextRange>,
-    /// How far the parser had looked when it came to the `{`.
-    pub header_examined: u32,
     /// The terminator that the custom form adds when the text has none.
     pub implicit_terminator: Option<OpName>,
     /// Whether the parser of its op read or changed its ops, so that they cannot be reparsed alone.

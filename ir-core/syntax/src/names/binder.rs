@@ -185,5 +185,8 @@ fn bind_to_group(ir: &mut Ir, op: OpId, operand: usize, first: ValueId) {
     };
     let is_wanted =
         |value: &ValueId| (ir[*value].spelled.name, ir[*value].spelled.number) == (wanted.name, wanted.number);
-    ir.set_operand(op, operand, sibling.filter(is_wanted).unwrap_or(first));
+    let value = sibling.filter(is_wanted).unwrap_or(first);
+    if ir[op].operands()[operand].value != Some(value) {
+        ir.set_operand(op, operand, value);
+    }
 }

@@ -6,5 +6,9 @@
 //! bind forward into another unit, which is an error either way.
 
 mod binder;
+mod check;
+mod index;
 
 pub(crate) use binder::Binder;
+pub use check::check_names;
+pub use index::Names;

@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 pub use cursor::{Brackets, Mark};
 pub use op_parts::{Argument, OpState, Use};
 pub use region::ensure_terminator;
-pub use run::{Run, RunEnd, Source, parse_fragment, parse_run};
+pub use run::{Boundary, Run, RunEnd, Source, parse_fragment, parse_run};
 use surroundings::Surroundings;
 pub use surroundings::is_unit;
 pub use type_lists::Types;

@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
     /// An error in a label, or a missing `}`, is the op's error, but does not stop its region.
     fn region_body(&mut self, arguments: &[Argument]) -> RegionId {
         let (open, origin) = (self.range(), self.attempt.start);
-        let looked_inside = self.examined - origin;
+        let looked_ahead = self.examined - open.end;
         let region = self.empty_region();
         self.bump();
         let first_branch = self.branches.len();
@@ -87,6 +87,7 @@ impl<'a> Parser<'a> {
         let are_named = arguments.first().is_some_and(|argument| argument.name.is_written());
         if are_named || end.is_none() || (!arguments.is_empty() && end == Some(BlockEnd::Brace)) {
             let block = self.start_block(region, open.end);
+            self.ir[block].looked_ahead = looked_ahead;
             arguments.iter().filter(|_| are_named).for_each(|argument| self.add_argument(block, argument));
             if end == Some(BlockEnd::Label) {
                 let _ = self.error::<()>("invalid block name in region with named arguments");
@@ -108,7 +109,6 @@ impl<'a> Parser<'a> {
         self.resolve_successors(first_branch, |name| labels.get(&name).copied());
         let data = &mut self.ir[region];
         data.braces = Some(TextRange::new(open.start - origin, close - origin));
-        data.header_examined = looked_inside;
         data.inspected |= self.attempt.error.is_some() || end == Some(BlockEnd::Unclosed);
         if !arguments.is_empty() && self.entry_types(region).len() > arguments.len() {
             let _ = self.error_at::<()>(TextRange::at(close, 0), "entry block arguments were already defined");
@@ -153,6 +153,7 @@ impl<'a> Parser<'a> {
             resume = p.mark();
             Ok(())
         });
+        self.ir[block].looked_ahead = self.examined - self.range().end;
         if arguments.and_then(|()| self.expect_or(Tok::Colon, "expected ':' after block name")).is_err() {
             self.reset(resume);
             self.attempt.is_incomplete = true;

@@ -18,6 +18,14 @@ pub struct Source<'a> {
     pub start: u32,
 }
 
+/// The parser's state where an op starts. From an equal state, the same text gives the same ops.
+#[derive(Clone, Copy)]
+pub struct Boundary {
+    pub offset: u32,
+    pub indent: Option<u8>,
+    pub examined: u32,
+}
+
 pub struct Run {
     /// They are in no block yet.
     pub ops: Vec<OpId>,
@@ -35,21 +43,23 @@ pub enum RunEnd {
     Stopped,
     /// A label or a `}`.
     BlockEnd,
-    /// The end of the text, or a function that shows a `}` to be missing.
-    Unclosed,
+    /// The end of the text, a function that shows a `}` to be missing, or an end of the block that was looked past.
+    Escaped,
 }
 
-/// Parses the ops that follow `previous` in `block`. Before each, `stop` gets its offset and indentation.
+/// Parses the ops that follow `previous` in `block`. `stop` is asked before each.
 pub fn parse_run(
     source: Source<'_>,
     ir: &mut Ir,
     block: BlockId,
     previous: Option<OpId>,
-    mut stop: impl FnMut(&Ir, u32, Option<u8>) -> bool,
+    mut stop: impl FnMut(&Ir, Boundary) -> bool,
 ) -> Run {
     let surroundings = Surroundings::of_block(source.cx, ir, block);
     let mut p = Parser::new(source, ir, surroundings);
-    let (ops, end) = p.run(previous, |p| stop(p.ir, p.range().start, p.indent_of(p.token)));
+    let (ops, end) = p.run(previous, |p| {
+        stop(p.ir, Boundary { offset: p.range().start, indent: p.indent_of(p.token), examined: p.examined })
+    });
     if !p.branches.is_empty() {
         let blocks = p.ir[block].parent().map_or(&[][..], |region| p.ir[region].blocks());
         let labels: FxHashMap<_, _> = blocks.iter().rev().map(|&block| (p.ir[block].label, block)).collect();
@@ -94,7 +104,8 @@ impl<'a> Parser<'a> {
         let mut ops: Vec<OpId> = Vec::new();
         loop {
             match self.block_end(ops.last().copied().or(previous)) {
-                Some(BlockEnd::Unclosed) => return (ops, RunEnd::Unclosed),
+                Some(BlockEnd::Unclosed) => return (ops, RunEnd::Escaped),
+                Some(_) if self.examined > self.range().end => return (ops, RunEnd::Escaped),
                 Some(_) => return (ops, RunEnd::BlockEnd),
                 // The error at a stray token is placed by the op before it, so a run never stops there.
                 None if self.at_op_start() && stop(self) => return (ops, RunEnd::Stopped),

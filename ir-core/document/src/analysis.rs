@@ -1,0 +1,133 @@
+//! A file as a list of sections, which know nothing of each other.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use dialects::Toolkit;
+use ir::{Diagnostic, Rule, TextRange};
+use rayon::prelude::*;
+use ropey::Rope;
+use rustc_hash::FxHashSet;
+
+use crate::section::{Edit, Environment};
+use crate::{Section, Settings, Work, markers, text_between};
+
+/// Offsets have 32 bits.
+pub const MAX_FILE_SIZE: usize = 2 << 30;
+
+/// Below this many bytes, waking other threads costs more than it saves.
+pub(crate) const PARALLEL_FROM: usize = 48 << 10;
+
+pub struct Analysis {
+    environment: Environment,
+    /// Never empty, and without gaps.
+    sections: Vec<Section>,
+    is_too_large: bool,
+}
+
+impl Analysis {
+    pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
+        let (environment, is_too_large) = (Environment { toolkit, settings }, text.len() > MAX_FILE_SIZE);
+        let sections = parse_sections(&environment, if is_too_large { "" } else { text }, 0);
+        Self { environment, sections, is_too_large }
+    }
+
+    pub fn toolkit(&self) -> &Arc<Toolkit> {
+        &self.environment.toolkit
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.environment.settings
+    }
+
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    pub fn section_at(&self, offset: u32) -> &Section {
+        &self.sections[self.index_at(offset)]
+    }
+
+    fn index_at(&self, offset: u32) -> usize {
+        self.sections.partition_point(|section| section.start <= offset) - 1
+    }
+
+    /// Syntax and verifier findings, in text order.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        if self.is_too_large {
+            let message = format!("the file is larger than the limit of {} GiB", MAX_FILE_SIZE >> 30);
+            return vec![Diagnostic::new(Rule::Limit, TextRange::default(), message)];
+        }
+        let (mut all, mut unknown_dialects) = (Vec::new(), FxHashSet::default());
+        for section in &self.sections {
+            let first = all.len();
+            all.extend(section.diagnostics());
+            if !self.settings().allow_unregistered_dialects {
+                let unreported = section.unknown_dialects().filter(|(dialect, _)| unknown_dialects.insert(*dialect));
+                all.extend(unreported.map(|(_, diagnostic)| diagnostic));
+            }
+            all[first..]
+                .iter_mut()
+                .flat_map(Diagnostic::ranges_mut)
+                .for_each(|range| *range = range.moved(section.start));
+        }
+        all.sort();
+        all.dedup();
+        all
+    }
+
+    /// How many ops have a syntax that we cannot read.
+    pub fn unchecked_ops(&self) -> usize {
+        self.sections.iter().map(Section::unchecked_ops).sum()
+    }
+
+    /// `text` has had `old` replaced by `new_len` bytes.
+    pub(crate) fn edit(&mut self, text: &Rope, old: TextRange, new_len: usize) -> Work {
+        if self.is_too_large || text.len_bytes() > MAX_FILE_SIZE {
+            *self = Self::new(self.toolkit().clone(), self.settings().clone(), &String::from(text));
+            return Work::default();
+        }
+        let edit = Edit { old, new_len: new_len as u32 };
+        let near = self.index_at(old.start.saturating_sub(markers::REACH))..self.index_at(old.end + 1) + 1;
+        let (index, mut work) = (self.index_at(old.start), Work::default());
+        let mut moved_from = index + 1;
+        if old.end <= self.sections[index].end() && self.keeps_markers(text, edit, near.clone()) {
+            let section = &mut self.sections[index];
+            let edit = Edit { old: old.moved(section.start.wrapping_neg()), ..edit };
+            work = section.edit(&self.environment, text, edit);
+        } else {
+            let (start, end) = (self.sections[near.start].start, self.sections[near.end - 1].end());
+            let fresh =
+                parse_sections(&self.environment, &text_between(text, start, end.wrapping_add(edit.growth())), start);
+            fresh.iter().for_each(|section| work += section.work_of_parsing());
+            moved_from = near.start + fresh.len();
+            self.sections.splice(near, fresh);
+        }
+        for section in &mut self.sections[moved_from..] {
+            section.start = section.start.wrapping_add(edit.growth());
+        }
+        work
+    }
+
+    /// Whether the markers around an edit are the old ones. Those of `near` after the first are all that could differ.
+    fn keeps_markers(&self, text: &Rope, edit: Edit, near: Range<usize>) -> bool {
+        let moved = |start: u32| if start <= edit.old.start { start } else { start.wrapping_add(edit.growth()) };
+        let old = self.sections[near].iter().skip(1).map(|section| moved(section.start));
+        let after = edit.old.start.saturating_sub(markers::REACH);
+        let window_start = text.char_to_byte(text.byte_to_char(after as usize)) as u32;
+        let window = text_between(text, window_start, edit.new_end() + markers::REACH + 8);
+        let new = markers::section_starts(&window).map(|start| window_start + start);
+        old.eq(new.filter(|&start| after < start && start <= edit.new_end() + 1))
+    }
+}
+
+fn parse_sections(environment: &Environment, text: &str, start: u32) -> Vec<Section> {
+    let bounds: Vec<u32> = [0].into_iter().chain(markers::section_starts(text)).chain([text.len() as u32]).collect();
+    let parse =
+        |bounds: &[u32]| Section::new(environment, &text[bounds[0] as usize..bounds[1] as usize], start + bounds[0]);
+    if bounds.len() == 2 || text.len() < PARALLEL_FROM {
+        bounds.windows(2).map(parse).collect()
+    } else {
+        bounds.par_windows(2).map(parse).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! The live module. After any sequence of edits, an [`Analysis`] equals a fresh one of the same text.
+//!
+//! Offsets are UTF-8 bytes from the start of the file, except inside a [`Section`]'s IR.
+
+mod analysis;
+mod markers;
+mod section;
+mod settings;
+
+use std::sync::Arc;
+
+pub use analysis::{Analysis, MAX_FILE_SIZE};
+use dialects::Toolkit;
+use ir::TextRange;
+use ropey::Rope;
+pub use section::{Section, Work};
+pub use settings::Settings;
+
+/// A text that is being edited, and its analysis.
+pub struct Document {
+    text: Rope,
+    analysis: Analysis,
+}
+
+impl Document {
+    pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
+        let (rope, analysis) = (|| Rope::from_str(text), || Analysis::new(toolkit, settings, text));
+        let (analysis, text) =
+            if text.len() < analysis::PARALLEL_FROM { (analysis(), rope()) } else { rayon::join(analysis, rope) };
+        Self { text, analysis }
+    }
+
+    /// Replaces a range, which must lie in the text and between characters.
+    pub fn edit(&mut self, range: TextRange, replacement: &str) -> Work {
+        let start = self.text.byte_to_char(range.start as usize);
+        self.text.remove(start..self.text.byte_to_char(range.end as usize));
+        self.text.insert(start, replacement);
+        self.analysis.edit(&self.text, range, replacement.len())
+    }
+
+    pub fn text(&self) -> &Rope {
+        &self.text
+    }
+
+    pub fn analysis(&self) -> &Analysis {
+        &self.analysis
+    }
+}
+
+/// A copy of a part of the text. Its ends are moved back to the starts of their characters.
+fn text_between(text: &Rope, start: u32, end: u32) -> String {
+    let character = |offset: u32| text.byte_to_char(text.len_bytes().min(offset as usize));
+    text.slice(character(start)..character(end)).into()
+}

@@ -1,0 +1,103 @@
+//! Running every per-op check, and running it again where an edit reaches.
+
+use ir::{Context, Diagnostic, Ir, OpId, Read, View};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use verify::Scratch;
+
+use super::{Dependents, Environment};
+
+#[derive(Default)]
+pub(super) struct Checks {
+    /// Ops with findings are checked again after every edit, which keeps the ranges in them right.
+    findings: FxHashMap<OpId, Vec<Diagnostic>>,
+    readers: Dependents<Read>,
+    pub scratch: Scratch,
+}
+
+/// What an edit has done, as far as checks can tell.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// Ops that are new, or next to something new.
+    pub ops: Vec<OpId>,
+    /// For `Read::Links`, the op itself and those around it are checked too.
+    pub changes: Vec<Read>,
+}
+
+#[derive(Default)]
+struct Outcome {
+    findings: Vec<(OpId, Vec<Diagnostic>)>,
+    reads: Vec<(Read, OpId)>,
+}
+
+/// All that is checked about one op. An error in its names makes the rest moot.
+#[inline]
+fn check_op<'a>(environment: &Environment, view: &'a View<'a>, scratch: &mut Scratch, op: OpId) {
+    view.start_checking(op);
+    syntax::names::check_names(view, op);
+    if !view.has_diagnostics() {
+        environment.toolkit.verifier.check_op(view, scratch, op);
+    }
+}
+
+fn check(
+    environment: &Environment,
+    cx: &Context,
+    ir: &Ir,
+    scratch: &mut Scratch,
+    ops: impl Iterator<Item = OpId>,
+) -> Outcome {
+    let (view, mut findings) = (View::new(cx, ir), Vec::new());
+    for op in ops {
+        check_op(environment, &view, scratch, op);
+        if view.has_diagnostics() {
+            findings.push((op, view.take_diagnostics()));
+        }
+    }
+    Outcome { findings, reads: view.take_reads() }
+}
+
+impl Checks {
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.findings.values().flatten()
+    }
+
+    pub fn check_all(&mut self, environment: &Environment, cx: &Context, ir: &Ir, parallel: bool) {
+        if !parallel {
+            let outcome = check(environment, cx, ir, &mut self.scratch, ir.op_batches().flatten());
+            return self.keep(outcome);
+        }
+        let batches: Vec<_> = ir.op_batches().collect();
+        let share = batches.len() / (4 * rayon::current_num_threads()) + 1;
+        let check_batch = |scratch: &mut Scratch, ops| check(environment, cx, ir, scratch, ops);
+        let outcomes: Vec<_> =
+            batches.into_par_iter().with_min_len(share).map_init(Scratch::default, check_batch).collect();
+        outcomes.into_iter().for_each(|outcome| self.keep(outcome));
+    }
+
+    /// Returns how many ops were checked.
+    pub fn check_again(&mut self, environment: &Environment, cx: &Context, ir: &Ir, reach: Reach) -> usize {
+        let mut ops: FxHashSet<OpId> = FxHashSet::default();
+        let changes: FxHashSet<Read> = reach.changes.into_iter().collect();
+        for change in &changes {
+            if let Read::Links(op) = *change
+                && ir.is_live(op)
+            {
+                // Once an op is in the set, so are those around it.
+                let _ = std::iter::once(op).chain(ir.ancestors(op)).all(|op| ops.insert(op));
+            }
+        }
+        ops.extend(changes.into_iter().flat_map(|change| self.readers.take(change)));
+        ops.extend(reach.ops);
+        ops.extend(std::mem::take(&mut self.findings).into_keys());
+        ops.retain(|&op| ir.is_live(op));
+        let outcome = check(environment, cx, ir, &mut self.scratch, ops.iter().copied());
+        self.keep(outcome);
+        ops.len()
+    }
+
+    fn keep(&mut self, outcome: Outcome) {
+        self.findings.extend(outcome.findings);
+        self.readers.extend(outcome.reads);
+    }
+}

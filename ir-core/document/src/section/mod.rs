@@ -1,0 +1,172 @@
+//! One section of a file: its IR, and what has been found in it.
+
+mod checks;
+mod dependents;
+mod reparse;
+mod unknown_dialects;
+
+use std::sync::Arc;
+
+use checks::Checks;
+use dependents::Dependents;
+use dialects::Toolkit;
+use ir::{Context, Diagnostic, Ir, Name, OpFlags, OpId, TextRange};
+use ropey::Rope;
+use rustc_hash::FxHashMap;
+use syntax::names::Names;
+use syntax::{Findings, Options, Source};
+use unknown_dialects::UnknownDialects;
+
+use crate::analysis::PARALLEL_FROM;
+use crate::{Settings, text_between};
+
+pub(crate) struct Environment {
+    pub toolkit: Arc<Toolkit>,
+    pub settings: Settings,
+}
+
+impl Environment {
+    fn source<'a>(&'a self, cx: &'a Context, text: &'a str, start: u32, parallel: bool) -> Source<'a> {
+        let options = Options { keep_payloads: self.settings.keep_payloads, parallel };
+        Source { cx, syntax: &self.toolkit.syntax, options, text, start }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Edit {
+    pub old: TextRange,
+    pub new_len: u32,
+}
+
+impl Edit {
+    pub fn new_end(self) -> u32 {
+        self.old.start + self.new_len
+    }
+
+    /// It wraps if the text shrinks.
+    pub fn growth(self) -> u32 {
+        self.new_len.wrapping_sub(self.old.len())
+    }
+}
+
+/// What an edit cost. Tests assert these, since timings vary.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    pub ops_parsed: usize,
+    pub names_resolved: usize,
+    pub ops_checked: usize,
+    /// How many sections were analysed afresh.
+    pub sections_rebuilt: usize,
+}
+
+impl std::ops::AddAssign for Work {
+    fn add_assign(&mut self, other: Work) {
+        self.ops_parsed += other.ops_parsed;
+        self.names_resolved += other.names_resolved;
+        self.ops_checked += other.ops_checked;
+        self.sections_rebuilt += other.sections_rebuilt;
+    }
+}
+
+pub struct Section {
+    /// Where it starts in the file. Offsets in its IR count from there.
+    pub start: u32,
+    len: u32,
+    cx: Arc<Context>,
+    ir: Ir,
+    names: Names,
+    syntax_errors: FxHashMap<OpId, Diagnostic>,
+    alias_users: Dependents<Name>,
+    unknown_dialects: UnknownDialects,
+    checks: Checks,
+    /// A bound, in bytes of text, on what edits have left behind in the context and the lists of dependents.
+    garbage: usize,
+}
+
+impl Section {
+    pub(crate) fn new(environment: &Environment, text: &str, start: u32) -> Self {
+        let parallel = text.len() >= PARALLEL_FROM;
+        let (mut section, mut unbound) = Self::parse(environment, text, start, parallel);
+        if parallel && section.cx.declaration_order_matters() {
+            (section, unbound) = Self::parse(environment, text, start, false);
+        }
+        section.names.resolve(&mut section.ir, unbound);
+        section.checks.check_all(environment, &section.cx, &section.ir, parallel);
+        section
+    }
+
+    fn parse(environment: &Environment, text: &str, start: u32, parallel: bool) -> (Self, Vec<OpId>) {
+        let mut section = Self {
+            start,
+            len: text.len() as u32,
+            cx: Arc::new(environment.toolkit.new_context()),
+            ir: Ir::default(),
+            names: Names::default(),
+            syntax_errors: FxHashMap::default(),
+            alias_users: Dependents::default(),
+            unknown_dialects: UnknownDialects::default(),
+            checks: Checks::default(),
+            garbage: 0,
+        };
+        let (block, source) = (section.ir.root_block(), environment.source(&section.cx, text, 0, parallel));
+        let run = syntax::parse_run(source, &mut section.ir, block, None, |_, _| false);
+        for op in run.ops {
+            section.ir.push_op(block, op);
+            section.names.add(&section.cx, &section.ir, op);
+        }
+        let unbound = section.record(run.findings);
+        (section, unbound)
+    }
+
+    /// Takes in what the parser found, and returns the ops with unbound operands.
+    fn record(&mut self, findings: Findings) -> Vec<OpId> {
+        self.syntax_errors.extend(findings.errors);
+        self.alias_users.extend(findings.alias_uses);
+        self.unknown_dialects.extend(&self.ir, findings.unknown_dialects);
+        findings.unbound
+    }
+
+    /// `text` is the whole file, after the edit. The edit counts from the section's start.
+    pub(crate) fn edit(&mut self, environment: &Environment, text: &Rope, edit: Edit) -> Work {
+        self.len = self.len.wrapping_add(edit.growth());
+        // Starting afresh when garbage outweighs the text a few times keeps memory bounded at a constant cost per edit.
+        let is_tidy = self.garbage < 4 * self.len as usize + (1 << 20);
+        if is_tidy && let Some(work) = reparse::follow(self, environment, text, edit) {
+            return work;
+        }
+        *self = Self::new(environment, &text_between(text, self.start, self.end()), self.start);
+        self.work_of_parsing()
+    }
+
+    pub(crate) fn work_of_parsing(&self) -> Work {
+        let ops = self.ir.op_count();
+        Work { ops_parsed: ops, names_resolved: ops, ops_checked: ops, sections_rebuilt: 1 }
+    }
+
+    pub fn end(&self) -> u32 {
+        self.start + self.len
+    }
+
+    pub fn cx(&self) -> &Arc<Context> {
+        &self.cx
+    }
+
+    pub fn ir(&self) -> &Ir {
+        &self.ir
+    }
+
+    /// In no order, counted from the section's start, and without those for unknown dialects.
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        let stored = self.syntax_errors.values().chain(self.checks.diagnostics()).cloned();
+        stored.chain(self.names.undefined_values(&self.cx, &self.ir))
+    }
+
+    pub(crate) fn unknown_dialects(&self) -> impl Iterator<Item = (&str, Diagnostic)> {
+        self.unknown_dialects.first_uses(&self.cx, &self.ir)
+    }
+
+    pub fn unchecked_ops(&self) -> usize {
+        let is_unchecked = |&op: &OpId| self.ir[op].flags & (OpFlags::OPAQUE | OpFlags::IMPLICIT) == OpFlags::OPAQUE;
+        self.ir.op_batches().flatten().filter(is_unchecked).count()
+    }
+}

@@ -1,0 +1,121 @@
+//! The errors that MLIR's parser gives about names. We find them after parsing, one op at a time.
+
+use ir::{Attr, Diagnostic, Location, Op, OpFlags, OpId, Operand, Owner, Read, Rule, TextRange, ValueId, View};
+
+/// Undefined values are not an op's business, but that of [`super::Names::undefined_values`].
+#[inline]
+pub fn check_names<'a>(view: &'a View<'a>, id: OpId) {
+    let (ir, data) = (view.ir, &view.ir[id]);
+    if data.flags.contains(OpFlags::BROKEN) {
+        return;
+    }
+    let is_wrong = |operand: &&Operand| {
+        operand.value.is_some_and(|value| {
+            operand.written_type.differs_from(ir[value].ty) || operand.spelled.number != ir[value].spelled.number
+        })
+    };
+    if let Some(operand) = data.operands().iter().filter(is_wrong).min_by_key(|operand| operand.spelled.offset) {
+        check_use(view.op(id), operand);
+    }
+    data.results().iter().for_each(|&value| check_definition(view, value));
+    if let Some(location) = data.location {
+        check_location(view.op(id), location);
+    }
+    if data.extras().is_some() {
+        check_rare_parts(view.op(id));
+    }
+}
+
+fn check_rare_parts(op: Op<'_>) {
+    let (view, ir, cx) = (op.view, op.view.ir, op.cx());
+    for block in ir.blocks_of(op.id) {
+        ir[block].arguments().iter().for_each(|&value| check_definition(view, value));
+        ir[block].argument_locations.iter().for_each(|&(_, location)| check_location(op, location));
+    }
+    let undefined = op.data().successors().iter().find(|successor| successor.block.is_none());
+    if let Some(successor) = undefined.filter(|_| !op.data().is_guessed()) {
+        let name = successor.name.text(cx);
+        let range = TextRange::at(ir.start_of(op.id) + successor.offset, name.len());
+        view.push(Diagnostic::new(Rule::UndefinedBlock, range, format!("reference to an undefined block '{name}'")));
+    }
+    if let Some(alias) = ir.defined_alias(op.id).filter(|&alias| ir.alias_definitions(alias).len() > 1)
+        && let Some(first) = ir.alias_definition(alias).filter(|&first| first != op.id)
+    {
+        let (sigil, name) = alias.text(cx).split_at(1);
+        let kind = if sigil == "!" { "type" } else { "attribute" };
+        let error =
+            Diagnostic::new(Rule::Redefinition, op.range(), format!("redefinition of {kind} alias id '{name}'"));
+        view.push(error.with_note(ir.name_range(first), "previously defined here"));
+    }
+}
+
+#[cold]
+fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
+    let (ir, cx, value) = (op.view.ir, op.cx(), operand.value?);
+    let (here, there) = (ir.spelled_range(cx, op.id, operand.spelled)?, ir.value_range(cx, value)?);
+    let (name, written, actual) =
+        (operand.spelled.name.text(cx), operand.written_type.quoted(cx), ir[value].ty.quoted(cx));
+    let error = if operand.spelled.number != ir[value].spelled.number {
+        if ir[ir.value_holder(value)?].is_guessed() {
+            return None;
+        }
+        Diagnostic::new(Rule::UndefinedValue, here, "reference to invalid result number")
+            .with_note(there, "defined here")
+    } else if is_forward_use(op, value) {
+        let message = format!("definition of SSA value '{name}#{}' has type {actual}", operand.spelled.number);
+        Diagnostic::new(Rule::TypeMismatch, there, message)
+            .with_note(here, format!("previously used here with type {written}"))
+    } else {
+        let message = format!("use of value '{name}' expects different type than prior uses: {written} vs {actual}");
+        Diagnostic::new(Rule::TypeMismatch, here, message).with_note(there, "prior use here")
+    };
+    op.view.push(error);
+    None
+}
+
+fn is_forward_use(op: Op<'_>, value: ValueId) -> bool {
+    let ir = op.view.ir;
+    let end = |op| ir.span(op).map_or(0, |span| span.range.end);
+    match ir[value].owner {
+        Owner::Result(owner) => end(owner) >= end(op.id),
+        _ => ir.value_range(op.cx(), value).is_some_and(|range| range.start >= end(op.id)),
+    }
+}
+
+#[inline]
+fn check_definition(view: &View<'_>, value: ValueId) {
+    if let Some(earlier) = view.ir[value].redefines {
+        report_redefinition(view, value, earlier);
+    }
+}
+
+#[cold]
+fn report_redefinition(view: &View<'_>, value: ValueId, earlier: ValueId) {
+    let (ir, cx, spelled) = (view.ir, view.cx, view.ir[value].spelled);
+    let name = spelled.name.text(cx);
+    let (message, note) = match ir[value].owner {
+        Owner::Argument(block) if spelled.offset < ir[block].start => {
+            (format!("region entry argument '{name}' is already in use"), "previously referenced here")
+        }
+        _ => (format!("redefinition of SSA value '{name}'"), "previously defined here"),
+    };
+    let range = ir.value_range(cx, value).unwrap_or_default();
+    view.push(Diagnostic::new(Rule::Redefinition, range, message).with_note(ir.value_range(cx, earlier), note));
+}
+
+fn check_location(op: Op<'_>, location: Attr) {
+    let cx = op.cx();
+    let Some(&Location::Alias(alias)) = location.as_location(cx) else { return };
+    op.view.record(Read::Alias(alias));
+    let message = match op.view.ir.alias_value(alias) {
+        None => format!("operation location alias was never defined: {}", alias.text(cx)),
+        Some(value) if value.is_exact() && value.as_location(cx).is_none() && value.instance(cx).is_none() => {
+            format!("expected location, but found '{}'", value.show(cx))
+        }
+        Some(_) => return,
+    };
+    // An op's own location is the last thing in its text, before a `)`.
+    let end = op.view.ir.span(op.id).map(|span| span.range.end - 1).filter(|_| op.data().location == Some(location));
+    let range = end.map_or(op.range(), |end| TextRange::new(end - alias.text(cx).len() as u32, end));
+    op.view.push(Diagnostic::new(Rule::UndefinedAlias, range, message));
+}
