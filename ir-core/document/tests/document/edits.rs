@@ -1,0 +1,142 @@
+//! What edits cost. Each is also compared with a fresh analysis.
+
+use document::{Document, Work};
+use ir::TextRange;
+
+use crate::state::{assert_equals_fresh, describe, open};
+use crate::{analyse, errors};
+
+/// Replaces the first `old` and returns the work.
+#[track_caller]
+fn replace(document: &mut Document, old: &str, new: &str) -> Work {
+    let at = document.text().to_string().find(old).unwrap();
+    let kept = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    let tail = old[kept..].bytes().rev().zip(new[kept..].bytes().rev()).take_while(|(a, b)| a == b).count();
+    let work =
+        document.edit(TextRange::new((at + kept) as u32, (at + old.len() - tail) as u32), &new[kept..new.len() - tail]);
+    assert_equals_fresh(document, &|| format!("{old:?} to {new:?}"));
+    work
+}
+
+/// The edit brings `error_count` errors, its undo clears them, and neither parses or checks more than a few ops.
+#[track_caller]
+fn check_is_local(text: &str, old: &str, new: &str, error_count: usize) {
+    let mut document = open(text);
+    for (old, new, error_count) in [(old, new, error_count), (new, old, 0)] {
+        let work = replace(&mut document, old, new);
+        let errors = errors(&document.text().to_string(), document.analysis());
+        assert_eq!(errors.len(), error_count, "{errors:?}");
+        assert!(work.sections_rebuilt == 0 && work.ops_parsed <= 20, "{work:?}");
+        assert!(work.ops_checked <= 30 && work.names_resolved <= 50, "{work:?}");
+    }
+}
+
+fn function(n: usize) -> String {
+    format!(
+        "  func.func @f{n}(%a: i32) -> i32 {{\n    %v{n} = arith.addi %a, %a : i32\n    %r = func.call @leaf(%v{n}) : (i32) -> i32\n    return %r : i32\n  }}\n"
+    )
+}
+
+fn many_functions(count: usize) -> String {
+    format!("module {{\n  func.func private @leaf(i32) -> i32\n{}}}\n", (0..count).map(function).collect::<String>())
+}
+
+fn one_function() -> String {
+    let ops: String = (1..1000).map(|n| format!("  %{n} = arith.addi %{}, %0 : i32 loc(#l{n})\n", n - 1)).collect();
+    let aliases: String = (1..1000).map(|n| format!("#l{n} = loc(\"model.py\":{n}:1)\n")).collect();
+    format!("func.func @main(%0: i32) {{\n{ops}  return\n}}\n{aliases}")
+}
+
+#[test]
+fn editing_a_body_spares_the_other_functions() {
+    let text = many_functions(300);
+    check_is_local(&text, "%v7 = arith.addi %a, %a", "%v7 = arith.addi %a %a", 1);
+    check_is_local(&text, "%v7 = arith.addi", "%v7 = arith.addf", 1);
+    check_is_local(&text, "%v7 =", "%v7x =", 1);
+    check_is_local(&text, "@f7(%a: i32) -> i32", "@f7(%a: i32) -> i64", 1);
+    check_is_local(&text, "module", "\nmodule", 0);
+}
+
+#[test]
+fn an_unbalanced_brace_or_open_string_spoils_one_function() {
+    let text = many_functions(300);
+    check_is_local(&text, "    %v7 =", "    {%v7 =", 1);
+    check_is_local(&text, "    %v7 =", "    \"%v7 =", 2);
+    check_is_local(&text, "  }\n  func.func @f8", "  \n  func.func @f8", 1);
+    check_is_local(&text, "    %r = func.call @leaf(%v7)", "    }\n    %r = func.call @leaf(%v7)", 1);
+}
+
+#[test]
+fn editing_a_huge_function_spares_the_rest_of_it() {
+    let text = one_function();
+    check_is_local(&text, "%500 = arith.addi", "%500 = arith.addf", 1);
+    check_is_local(&text, "%500 =", "%other =", 1);
+    check_is_local(&text, "  %500 =", "  %new = arith.muli %1, %2 : i32\n  %500 =", 0);
+    check_is_local(&text, "%499, %0", "%499, %777", 1);
+}
+
+#[test]
+fn editing_an_alias_spares_the_other_aliases() {
+    let text = one_function();
+    check_is_local(&text, "\"model.py\":500:", "\"other.py\":500:", 0);
+    check_is_local(&text, "#l500 =", "#gone =", 1);
+}
+
+#[test]
+fn a_changed_alias_reparses_its_users_only() {
+    let user = "func.func @user(%a: i32) {\n  %b = arith.addi %a, %a : !word\n  return\n}\n";
+    check_is_local(&format!("!base = i32\n!word = !base\n{}{user}", many_functions(300)), "= i32", "= i64", 1);
+}
+
+#[test]
+fn a_changed_signature_rechecks_the_callers_without_parsing_them() {
+    let mut document = open(&many_functions(300));
+    let work = replace(&mut document, "@leaf(i32)", "@leaf(i64)");
+    assert_eq!(document.analysis().diagnostics().len(), 300);
+    assert!(work.ops_parsed <= 2 && work.ops_checked < 320, "{work:?}");
+}
+
+#[test]
+fn a_changed_branch_redoes_dominance() {
+    let text = "func.func @f(%c: i1) {\n  cf.br ^a\n^a:\n  %x = arith.constant 1 : i32\n  cf.br ^b\n^b:\n  %y = arith.addi %x, %x : i32\n  return\n}\n";
+    check_is_local(text, "cf.br ^a", "cf.cond_br %c, ^a, ^b", 1);
+}
+
+#[test]
+fn an_edit_spares_the_other_sections() {
+    let text =
+        (0..50).map(|n| format!("func.func private @leaf(i32) -> i32\n{}// -----\n", function(n))).collect::<String>();
+    check_is_local(&text, "%v7 = arith.addi", "%v7 = arith.addf", 1);
+    assert!(replace(&mut open(&text), "// -----", "// ----").ops_parsed < 30);
+}
+
+#[test]
+fn garbage_is_dropped_in_time() {
+    let mut document = open("func.func private @f(tensor<0xi8>) ");
+    let padding = "x".repeat(50_000);
+    let rebuilds: usize = (0..100)
+        .map(|n| {
+            let end = document.text().len_bytes() as u32;
+            document
+                .edit(TextRange::new(35, end), &format!("attributes {{a = \"{n}{}\"}}", &padding[..14_000]))
+                .sections_rebuilt
+        })
+        .sum();
+    assert!((1..10).contains(&rebuilds), "{rebuilds}");
+}
+
+#[test]
+fn threads_give_what_one_thread_gives() {
+    // An error, a nested module and an alias each make some thread's guess about its share wrong.
+    let text = many_functions(2500)
+        .replace("%v900 = arith.addi", "%v900 = arith.addi {")
+        .replace("func.func @f1500", "module @inner {\n  func.func private @g()\n  }\n  func.func @f1500");
+    for text in
+        [text.clone(), text.replacen("module {\n", "", 1).replace("  func.func @f2000", "!t = i32\n  func.func @f2000")]
+    {
+        let in_pool = |threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| describe(&analyse(&text)))
+        };
+        assert!(in_pool(4) == in_pool(1));
+    }
+}

@@ -1,0 +1,36 @@
+//! Tests of the whole analysis, from text to diagnostics.
+
+mod edits;
+mod fixtures;
+mod random_edits;
+mod recovery;
+mod state;
+
+use std::sync::{Arc, LazyLock};
+
+use dialects::Toolkit;
+use document::{Analysis, Settings};
+
+fn toolkit() -> Arc<Toolkit> {
+    static TOOLKIT: LazyLock<Arc<Toolkit>> = LazyLock::new(Toolkit::bundled);
+    TOOLKIT.clone()
+}
+
+fn settings() -> Settings {
+    Settings { allow_unregistered_dialects: true, ..Settings::default() }
+}
+
+fn analyse(text: &str) -> Analysis {
+    Analysis::new(toolkit(), settings(), text)
+}
+
+/// Counted from 1.
+fn line_of(text: &str, offset: u32) -> usize {
+    text.as_bytes()[..offset as usize].iter().filter(|&&byte| byte == b'\n').count() + 1
+}
+
+/// The line and message of each error.
+fn errors(text: &str, analysis: &Analysis) -> Vec<(usize, String)> {
+    let errors = analysis.diagnostics().into_iter().filter(ir::Diagnostic::is_error);
+    errors.map(|error| (line_of(text, error.range.start), error.message)).collect()
+}
