@@ -12,6 +12,10 @@ pub mod names;
 mod parser;
 mod print;
 
+pub use defs::{
+    ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
+    show_stripped_attr, show_stripped_type,
+};
 pub use hooks::*;
 pub use lexer::{Tok, Token};
 pub use parser::*;

@@ -74,6 +74,13 @@ pub struct ParamSpec {
     pub prints_bare: bool,
 }
 
+impl ParamSpec {
+    /// Whether being absent differs from being zero, and the parser accepts no text at all.
+    pub fn is_std_optional(&self) -> bool {
+        self.type_name.contains("optional<")
+    }
+}
+
 /// What a parameter holds, read from its C++ type. A `std::optional<T>` has the kind of `T`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum ParamKind {
@@ -123,6 +130,9 @@ pub struct EnumSpec {
     /// Whether a union of several cases is printed as one quoted string.
     #[serde(skip_serializing_if = "is_default")]
     pub prints_quoted: bool,
+    /// Whether the parser that ODS gives an `EnumAttrInfo` reads it, which words its errors differently.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_own_parser: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
 }

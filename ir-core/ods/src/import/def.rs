@@ -46,6 +46,7 @@ impl<'r> Importer<'_, 'r> {
             separator: text(info, "separator").to_owned(),
             prints_groups: flag(info, "printBitEnumPrimaryGroups"),
             prints_quoted: flag(info, "printBitEnumQuoted"),
+            has_own_parser: false,
             origin: self.origin(info),
         }
     }

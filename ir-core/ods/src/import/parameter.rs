@@ -36,7 +36,7 @@ impl<'r> Importer<'_, 'r> {
             // The parser and printer that ODS gives these are an enum's usual ones, without quotes.
             ParamKind::Enum(enumeration) if record.is_a("EnumParameter") => {
                 enumeration.prints_quoted &= code(record, "printer").is_none();
-                spec.has_custom_syntax = false;
+                enumeration.has_own_parser = std::mem::take(&mut spec.has_custom_syntax);
             }
             kind @ ParamKind::Unknown if record.is_a("TypeConstraint") => *kind = ParamKind::Type(None),
             _ => {}

@@ -339,6 +339,11 @@ impl<'a> Parser<'a> {
         Err(Failed(()))
     }
 
+    /// Tells a failure from giving up.
+    pub(crate) fn has_error(&self) -> bool {
+        self.attempt.error.is_some()
+    }
+
     /// Stops without an error at syntax that we cannot read. The op becomes opaque.
     pub fn give_up<T>(&mut self) -> Parsed<T> {
         Err(Failed(()))

@@ -1,0 +1,146 @@
+//! Prints the types and attributes of dialects.
+
+use std::fmt::{self, Display, Formatter};
+
+use ir::spec::{ParamKind, ParamSpec};
+use ir::{Attr, Context, Instance, Type};
+
+use super::format::{Element, ElementKind, Field};
+use super::hooks::Body;
+use super::parse::argument_values;
+use super::symbol::show_symbol;
+use super::{Entity, own_type, show_param};
+use crate::Syntax;
+
+pub(crate) fn write_type(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
+    write_full::<Type>(syntax, cx, instance, out)
+}
+
+/// With the `: type` of a typed attribute.
+pub(crate) fn write_attr(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
+    write_full::<Attr>(syntax, cx, instance, out)?;
+    own_type(cx, instance).filter(|ty| *ty != Type::NONE).map_or(Ok(()), |ty| write!(out, " : {}", ty.show(cx)))
+}
+
+/// What follows the mnemonic, or the whole type if nothing does.
+pub fn show_stripped_type(syntax: &Syntax, cx: &Context, ty: Type) -> impl Display {
+    fmt::from_fn(move |out| write_stripped(syntax, cx, ty, ty.show(cx), out))
+}
+
+pub fn show_stripped_attr(syntax: &Syntax, cx: &Context, attr: Attr) -> impl Display {
+    fmt::from_fn(move |out| write_stripped(syntax, cx, attr, attr.show(cx), out))
+}
+
+fn lacks_mnemonic<T: Entity>(cx: &Context, instance: &Instance) -> bool {
+    T::spec(cx, instance.def).is_some_and(|spec| spec.lacks_mnemonic)
+}
+
+fn write_full<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
+    let mut data = if lacks_mnemonic::<T>(cx, instance) { String::new() } else { instance.def.mnemonic().to_owned() };
+    write_body::<T>(syntax, cx, instance, &mut data)?;
+    show_symbol(T::SIGIL, instance.def.dialect(), &data).fmt(out)
+}
+
+fn write_stripped<T: Entity>(
+    syntax: &Syntax,
+    cx: &Context,
+    value: T,
+    full: impl Display,
+    out: &mut Formatter<'_>,
+) -> fmt::Result {
+    let mut body = String::new();
+    if let Some(instance) = value.as_instance(cx).filter(|instance| !lacks_mnemonic::<T>(cx, instance)) {
+        write_body::<T>(syntax, cx, instance, &mut body)?;
+    }
+    if body.is_empty() { full.fmt(out) } else { out.write_str(&body) }
+}
+
+fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, text: &mut String) -> fmt::Result {
+    let (def, values) = (syntax.hooks.defs.syntax_of::<T>(cx, instance.def), &*instance.params);
+    let body = fmt::from_fn(|out| match (def.printer, &def.body, T::spec(cx, instance.def)) {
+        (Some(print), ..) => print(syntax, cx, values, out),
+        (_, Body::Format(format), Some(spec)) if spec.parameters.len() == values.len() => {
+            Writer { syntax, cx, specs: &spec.parameters, values }.elements(&format.elements, out)
+        }
+        _ if values.is_empty() => Ok(()),
+        // A constraint built it, and we do not know its syntax. Messages still tell its parameters.
+        _ => {
+            let shown: Vec<String> = values.iter().flatten().map(|value| value.show(cx).to_string()).collect();
+            write!(out, "<{}>", shown.join(", "))
+        }
+    });
+    // Aliases can nest deeper than any text does.
+    stacker::maybe_grow(64 << 10, 1 << 20, || fmt::Write::write_fmt(text, format_args!("{body}")))
+}
+
+struct Writer<'a> {
+    syntax: &'a Syntax,
+    cx: &'a Context,
+    specs: &'a [ParamSpec],
+    values: &'a [Option<Attr>],
+}
+
+impl Writer<'_> {
+    fn differs_from_default(&self, index: usize) -> bool {
+        self.specs[index].optional && self.values[index] != self.specs[index].default_value(self.cx)
+    }
+
+    fn is_written(&self, field: &Field) -> bool {
+        field.params().next().is_none_or(|index| !self.specs[index].optional || self.differs_from_default(index))
+    }
+
+    fn elements(&self, elements: &[Element], out: &mut Formatter<'_>) -> fmt::Result {
+        for element in elements {
+            let mut separator = if element.spaced { " " } else { "" };
+            match &element.kind {
+                ElementKind::Literal(_, text) => write!(out, "{separator}{text}")?,
+                ElementKind::Whitespace(text) => out.write_str(text)?,
+                ElementKind::Field(field @ Field::Param { .. }) if !self.is_written(field) => {}
+                ElementKind::Field(field) => {
+                    out.write_str(separator)?;
+                    self.field(field, out)?;
+                }
+                ElementKind::List { fields, has_keys } => {
+                    for field in fields.iter().filter(|field| self.is_written(field)) {
+                        out.write_str(std::mem::replace(&mut separator, ", "))?;
+                        if let Some(index) = field.params().next().filter(|_| *has_keys) {
+                            write!(out, "{} = ", self.specs[index].name)?;
+                        }
+                        self.field(field, out)?;
+                    }
+                }
+                ElementKind::Group { then, otherwise, anchor, is_inverted } => {
+                    let is_present = anchor.iter().any(|index| self.differs_from_default(*index));
+                    self.elements(if is_present == *is_inverted { otherwise } else { then }, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn field(&self, field: &Field, out: &mut Formatter<'_>) -> fmt::Result {
+        let (syntax, cx) = (self.syntax, self.cx);
+        match field {
+            Field::Custom { print, arguments, .. } => {
+                print(syntax, cx, &argument_values(cx, arguments, self.values), out)
+            }
+            Field::Param { index, is_qualified, hook } => {
+                let (spec, Some(value)) = (&self.specs[*index], self.values[*index]) else { return Ok(()) };
+                let in_full = match &spec.kind {
+                    ParamKind::Type(_) | ParamKind::Attr(_) if *is_qualified => Some(ParamKind::Attr(None)),
+                    ParamKind::Array(kind)
+                        if *is_qualified && matches!(**kind, ParamKind::Type(_) | ParamKind::Attr(_)) =>
+                    {
+                        Some(ParamKind::Array(ParamKind::Attr(None).into()))
+                    }
+                    _ => None,
+                };
+                match (hook, value.as_str(cx)) {
+                    (Some((_, print)), _) => print(syntax, cx, value, out),
+                    (_, Some(text)) if spec.prints_bare => out.write_str(text),
+                    _ => show_param(syntax, cx, in_full.as_ref().unwrap_or(&spec.kind), value).fmt(out),
+                }
+            }
+        }
+    }
+}
