@@ -4,6 +4,9 @@
 
 mod analysis;
 mod markers;
+mod preview;
+mod project;
+mod run_lines;
 mod section;
 mod settings;
 
@@ -12,7 +15,10 @@ use std::sync::Arc;
 pub use analysis::{Analysis, MAX_FILE_SIZE};
 use dialects::Toolkit;
 use ir::TextRange;
+pub use preview::{preview, preview_diagnostics};
+pub use project::{Project, Setup};
 use ropey::Rope;
+pub use run_lines::RunLines;
 pub use section::{Section, Work};
 pub use settings::Settings;
 

@@ -1,0 +1,87 @@
+//! Finding the files that paths stand for, and reading them.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use ignore::{WalkBuilder, WalkState};
+
+use super::Failure;
+
+const EXTENSIONS: [&str; 4] = ["mlir", "fir", "ttir", "ttgir"];
+const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
+const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
+
+/// The files that `path` stands for, sorted. A folder stands for the IR in it that is neither hidden nor ignored.
+pub fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+    if is_stdin(path) || !path.is_dir() {
+        return vec![Ok(path.to_owned())];
+    }
+    let (sender, receiver) = mpsc::channel();
+    WalkBuilder::new(path).build_parallel().run(|| {
+        Box::new(|entry| {
+            let entry = entry.map(ignore::DirEntry::into_path).map_err(|error| error.to_string());
+            if entry.as_deref().map_or(true, holds_ir) && sender.send(entry).is_err() {
+                return WalkState::Quit;
+            }
+            WalkState::Continue
+        })
+    });
+    let mut found: Vec<_> = receiver.try_iter().collect();
+    found.sort_unstable();
+    if found.is_empty() {
+        found.push(Err(format!("{}: no file in this folder ends in .{}", path.display(), EXTENSIONS.join(", ."))));
+    }
+    found
+}
+
+fn holds_ir(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known)) && path.is_file()
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub struct Input {
+    pub name: String,
+    bytes: Vec<u8>,
+}
+
+impl Input {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
+        let name = if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() };
+        match read_bytes(path) {
+            Err(error) => Err(format!("{name}: cannot read it: {error}")),
+            Ok(bytes) if bytes.starts_with(BYTECODE_MAGIC) => {
+                Err(format!("{name}: this is MLIR bytecode, not text; `mlir-opt` turns it into text"))
+            }
+            Ok(bytes) => Ok(Self { name, bytes }),
+        }
+    }
+
+    /// UTF-8, or what a byte order mark says, and whether any bytes had to be replaced.
+    pub fn text(&self) -> (Cow<'_, str>, bool) {
+        let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&self.bytes);
+        (text, is_lossy)
+    }
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let (source, size): (Box<dyn Read>, u64) = if is_stdin(path) {
+        (Box::new(io::stdin()), 0)
+    } else {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        (Box::new(file), size)
+    };
+    if size <= MOST_BYTES {
+        let mut bytes = Vec::with_capacity(size as usize);
+        if source.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MOST_BYTES {
+            return Ok(bytes);
+        }
+    }
+    Err(io::Error::other(format!("it is larger than the limit of {} GiB", MOST_BYTES >> 30)))
+}

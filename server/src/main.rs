@@ -1,0 +1,12 @@
+//! The `mlir-analyzer` binary: the command line, the language server and the editor features behind it.
+
+mod cli;
+mod containment;
+mod position;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

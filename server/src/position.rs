@@ -1,0 +1,53 @@
+//! Between byte offsets and lines and columns. Each costs the logarithm of the text's length, however long its lines.
+
+use lsp_types::{Position, Range};
+use ropey::Rope;
+
+/// What a column counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf16,
+    Utf32,
+}
+
+/// Lines and columns count from 0.
+#[derive(Clone, Copy)]
+pub struct Positions<'a> {
+    pub text: &'a Rope,
+    pub encoding: Encoding,
+}
+
+impl Positions<'_> {
+    pub fn position(self, offset: u32) -> Position {
+        let char = self.text.byte_to_char(self.text.len_bytes().min(offset as usize));
+        let line = self.text.char_to_line(char);
+        let column = self.units_before(char) - self.units_before(self.text.line_to_char(line));
+        Position { line: line as u32, character: column as u32 }
+    }
+
+    pub fn range(self, range: ir::TextRange) -> Range {
+        Range { start: self.position(range.start), end: self.position(range.end) }
+    }
+
+    /// As LSP asks, a position past the end of its line is that end. One inside a character is that character's start.
+    pub fn offset(self, position: Position) -> u32 {
+        let Some(line) = self.text.get_line(position.line as usize) else { return self.text.len_bytes() as u32 };
+        let line_break = line.chars_at(line.len_chars()).reversed().take_while(|c| matches!(c, '\n' | '\r')).count();
+        let (line, column) = (line.slice(..line.len_chars() - line_break), position.character as usize);
+        let char = match self.encoding {
+            Encoding::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
+            Encoding::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
+            Encoding::Utf32 => column.min(line.len_chars()),
+        };
+        (self.text.line_to_byte(position.line as usize) + line.char_to_byte(char)) as u32
+    }
+
+    fn units_before(self, char: usize) -> usize {
+        match self.encoding {
+            Encoding::Utf8 => self.text.char_to_byte(char),
+            Encoding::Utf16 => self.text.char_to_utf16_cu(char),
+            Encoding::Utf32 => char,
+        }
+    }
+}
