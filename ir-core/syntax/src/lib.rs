@@ -12,6 +12,7 @@ pub mod names;
 mod parser;
 mod print;
 
+pub use builtin::{AffineValues, MAX_AFFINE_DEPTH};
 pub use defs::{
     ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
     show_stripped_attr, show_stripped_type,
@@ -19,3 +20,4 @@ pub use defs::{
 pub use hooks::*;
 pub use lexer::{Tok, Token};
 pub use parser::*;
+pub use print::*;

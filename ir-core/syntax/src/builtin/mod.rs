@@ -1,33 +1,40 @@
-//! Builtin types, attributes and locations.
+//! Builtin types, attributes and locations, with MLIR's messages and places.
+//!
+//! What is unknown or opaque may be anything, so it never causes an error.
 
-use ir::{Attr, NamedAttr, Type};
-use smallvec::SmallVec;
+mod affine;
+mod attributes;
+mod elements;
+mod locations;
+mod metadata;
+mod numbers;
+mod types;
 
-use crate::{Parsed, Parser};
+use ir::{Attr, AttrKind, Context, Type, TypeKind};
 
-impl Parser<'_> {
-    /// Any type. Callers use [`Parser::ty`], which remembers spellings.
-    pub(crate) fn uncached_type(&mut self) -> Parsed<Type> {
-        self.extended_type()
+pub use affine::{AffineValues, MAX_AFFINE_DEPTH};
+pub(crate) use elements::{ElementLayout, Number};
+pub(crate) use numbers::IntegerFormat;
+
+/// Whether a type that is not builtin implements `interface`, or could for all we know.
+fn might_implement(cx: &Context, ty: Type, interface: &str) -> bool {
+    match ty.kind(cx) {
+        TypeKind::Unknown | TypeKind::Opaque(_) => true,
+        TypeKind::Dialect(instance) => cx.registry.type_def(instance.def).is_none_or(|def| def.has_trait(interface)),
+        _ => false,
     }
+}
 
-    /// Any attribute.
-    pub fn attr(&mut self) -> Parsed<Attr> {
-        self.extended_attr(None)
-    }
+/// Whether a dialect's attribute is known to implement `interface`.
+fn implements(cx: &Context, attr: Attr, interface: &str) -> bool {
+    attr.instance(cx).and_then(|it| cx.registry.attr_def(it.def)).is_some_and(|def| def.has_trait(interface))
+}
 
-    /// `{name = value, ...}`, added to `attrs`.
-    pub fn attr_dict(&mut self, _attrs: &mut SmallVec<[NamedAttr; 2]>) -> Parsed {
-        self.give_up()
-    }
+fn is_unreadable(cx: &Context, attr: Attr) -> bool {
+    matches!(attr.kind(cx), AttrKind::Unknown | AttrKind::Opaque { .. })
+}
 
-    /// What is inside `loc(...)`.
-    pub fn location(&mut self) -> Parsed<Attr> {
-        self.give_up()
-    }
-
-    /// A whole `{-# ... #-}` block.
-    pub(crate) fn file_metadata(&mut self) -> Parsed {
-        self.give_up()
-    }
+/// Numbers with commas between them, as MLIR's messages list them.
+fn listed(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
 }

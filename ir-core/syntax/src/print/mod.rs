@@ -1,17 +1,13 @@
 //! The printer.
 
-use std::fmt;
+mod affine;
+mod attributes;
+mod budget;
+mod elements;
+mod types;
 
-use ir::{Attr, Context, Spelling, Type};
-
-use crate::Syntax;
-
-impl Spelling for Syntax {
-    fn write_type(&self, cx: &Context, ty: Type, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?}", ty.kind(cx))
-    }
-
-    fn write_attr(&self, cx: &Context, attr: Attr, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{:?}", attr.kind(cx))
-    }
-}
+pub use affine::*;
+pub use attributes::*;
+pub use budget::{TooLarge, exactly};
+pub use elements::{float_text, write_dense_array_items};
+pub use types::*;
