@@ -2,6 +2,8 @@
 
 mod cli;
 mod containment;
+mod ide;
+mod lsp;
 mod position;
 
 #[global_allocator]

@@ -2,8 +2,9 @@
 
 mod check;
 mod input;
-mod output;
+pub mod output;
 mod render;
+mod serve;
 
 use std::process::ExitCode;
 
@@ -18,11 +19,15 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    serve: serve::ServeArgs,
+    #[command(flatten)]
     dialects: DialectArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Speak the Language Server Protocol on stdin and stdout
+    Serve(serve::ServeArgs),
     /// Report every diagnostic of files and folders
     Check(check::CheckArgs),
 }
@@ -36,7 +41,7 @@ struct DialectArgs {
 
 /// The exit status. Of several, the greatest holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+pub enum Status {
     Clean = 0,
     FoundErrors = 1,
     Failed = 2,
@@ -46,11 +51,12 @@ enum Status {
 type Failure = String;
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(std::env::args_os().map(serve::with_two_dashes));
     let mut project = Project::new(dialects::Toolkit::bundled());
     project.setup.settings.allow_unregistered_dialects = cli.dialects.allow_unregistered_dialect;
     let outcome = crate::containment::contained(|| match cli.command {
-        None => Err("no command".into()),
+        None => serve::run(project, cli.serve),
+        Some(Command::Serve(args)) => serve::run(project, args),
         Some(Command::Check(args)) => check::run(project, args),
     });
     ExitCode::from(outcome.flatten().unwrap_or_else(|failure| output::fail(&failure)) as u8)

@@ -1,0 +1,137 @@
+//! One section's IR beside its text. Offsets here count from the start of the section.
+
+use std::fmt::{self, Write};
+
+use document::{Document, Section};
+use ir::{BlockId, Context, Ir, OpId, TextRange};
+use ropey::Rope;
+use syntax::{Token, lexer};
+
+/// How far from a place we read, in bytes. A line may hold megabytes of weights.
+const REACH: u32 = 4096;
+
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub cx: &'a Context,
+    pub ir: &'a Ir,
+    section: &'a Section,
+    text: &'a Rope,
+}
+
+/// A few tokens and their text.
+pub struct Window {
+    pub start: u32,
+    text: String,
+    pub tokens: Vec<Token>,
+}
+
+impl<'a> Code<'a> {
+    pub fn new(document: &'a Document, section: &'a Section) -> Self {
+        Self { cx: section.cx(), ir: section.ir(), section, text: document.text() }
+    }
+
+    /// The section at an offset in the file, and the same place as an offset in that section.
+    pub fn at(document: &'a Document, offset: u32) -> (Self, u32) {
+        let section = document.analysis().section_at(offset);
+        (Self::new(document, section), offset - section.start)
+    }
+
+    pub fn in_file(self, range: TextRange) -> TextRange {
+        range.moved(self.section.start)
+    }
+
+    pub fn whole(self) -> TextRange {
+        TextRange::new(0, self.section.end() - self.section.start)
+    }
+
+    /// Counted from 1.
+    pub fn line_number(self, offset: u32) -> usize {
+        self.text.byte_to_line(self.file_offset(offset)) + 1
+    }
+
+    fn file_offset(self, offset: u32) -> usize {
+        self.section.end().min(self.section.start.saturating_add(offset)) as usize
+    }
+
+    /// The text from the start of `range`, as far as that is within reach.
+    pub fn window(self, range: TextRange) -> Window {
+        let range = [range.start, range.end.min(range.start.saturating_add(2 * REACH))];
+        let [start, end] = range.map(|offset| self.text.byte_to_char(self.file_offset(offset)));
+        let text = String::from(self.text.slice(start..end));
+        let start = self.text.char_to_byte(start) as u32 - self.section.start;
+        let tokens = lexer::tokens(&text).map(|token| Token { range: token.range.moved(start), ..token }).collect();
+        Window { start, text, tokens }
+    }
+
+    /// The tokens around `offset`, from the start of its line or of the last op on that line.
+    pub fn window_around(self, offset: u32) -> Window {
+        let line = self.text.byte_to_line(self.file_offset(offset));
+        let bound = |line| (self.text.line_to_byte(line) as u32).saturating_sub(self.section.start);
+        let op_start = self.ir.last_op_starting_by(offset).map_or(0, |op| self.ir.start_of(op));
+        let start = bound(line).max(op_start).max(offset.saturating_sub(REACH));
+        self.window(TextRange::new(start, bound(line + 1)))
+    }
+
+    /// Each place in `range` where `sigil` is followed by `name` or a quote, and a few where it is not. This searches
+    /// the text where it lies, at the speed of memory.
+    pub fn places_like(self, range: TextRange, sigil: u8, name: &'a [u8]) -> impl Iterator<Item = u32> {
+        let (chunks, first, ..) = self.text.chunks_at_byte(self.file_offset(range.start));
+        let placed = chunks.scan(first, |next, chunk| Some((std::mem::replace(next, *next + chunk.len()), chunk)));
+        let (start, end) = (self.file_offset(range.start), self.file_offset(range.end));
+        let places = placed.take_while(move |(at, _)| *at < end).flat_map(move |(at, chunk)| {
+            let may_match = move |&distance: &usize| {
+                let rest = &chunk.as_bytes()[distance + 1..];
+                rest.starts_with(name) || name.starts_with(rest) || rest.starts_with(b"\"")
+            };
+            memchr::memchr_iter(sigil, chunk.as_bytes()).filter(may_match).map(move |distance| at + distance)
+        });
+        places.filter(move |at| (start..end).contains(at)).map(move |at| at as u32 - self.section.start)
+    }
+
+    /// The innermost block whose body holds `offset`.
+    pub fn block_at(self, offset: u32) -> BlockId {
+        let mut ops = self.ir.last_op_starting_by(offset).into_iter().flat_map(|op| self.op_and_ancestors(op));
+        ops.find_map(|op| self.ir.block_at(op, offset)).unwrap_or(self.ir.root_block())
+    }
+
+    pub fn op_and_ancestors(self, op: OpId) -> impl Iterator<Item = OpId> {
+        std::iter::once(op).chain(self.ir.ancestors(op))
+    }
+
+    /// An op's text up to its first region.
+    pub fn header_range(self, op: OpId) -> TextRange {
+        let range = self.ir.span(op).map(|span| span.range).unwrap_or_default();
+        let first_region = self.ir[op].regions().iter().filter_map(|&region| self.ir[region].braces).min();
+        TextRange::new(range.start, first_region.map_or(range.end, |braces| range.start + braces.start))
+    }
+
+    /// The full name of an op, registered or not.
+    pub fn op_name(self, op: OpId) -> &'a str {
+        let spelling = self.ir[op].extras().and_then(|extras| extras.spelling);
+        spelling.map_or(self.ir[op].name.text(), |name| name.text(self.cx))
+    }
+}
+
+impl Window {
+    pub fn text(&self, range: TextRange) -> &str {
+        self.text.get(range.moved(self.start.wrapping_neg()).bytes()).unwrap_or_default()
+    }
+
+    pub fn range(&self) -> TextRange {
+        TextRange::at(self.start, self.text.len())
+    }
+}
+
+/// At most `limit` bytes of a value's text. Writing stops there, so a type that doubles sixty times costs nothing.
+pub fn shortened(value: impl fmt::Display, limit: usize) -> String {
+    struct Bounded(String, usize);
+    impl Write for Bounded {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            let fitting = text.floor_char_boundary(self.1 - self.0.len());
+            self.0.push_str(&text[..fitting]);
+            if fitting == text.len() { Ok(()) } else { Err(fmt::Error) }
+        }
+    }
+    let mut out = Bounded(String::new(), limit);
+    if write!(out, "{value}").is_ok() { out.0 } else { out.0 + "…" }
+}

@@ -1,0 +1,168 @@
+//! What is shown about the name under the pointer.
+
+use std::fmt;
+
+use document::Document;
+use ir::spec::{Arity, OpSpec, TraitSpec, ValueSpec};
+use ir::{BlockId, Name, OpFlags, OpId, Owner, TextRange, Type, ValueId};
+
+use super::code::{Code, shortened};
+use super::target::{Target, result_group};
+
+/// The most bytes of code that are shown.
+const LIMIT: usize = 1000;
+
+pub struct Hover {
+    pub range: TextRange,
+    code: String,
+    /// Paragraphs of plain text.
+    prose: Vec<String>,
+}
+
+impl Hover {
+    /// Whatever came from the user's file stays text.
+    pub fn markdown(&self) -> String {
+        let longest_run = self.code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+        let fence = "`".repeat(3.max(longest_run + 1));
+        let mut text = format!("{fence}mlir\n{}\n{fence}", self.code);
+        for paragraph in &self.prose {
+            text += "\n\n";
+            for c in paragraph.chars() {
+                text.extend("\\`*_[]<>&#|~$".contains(c).then_some('\\'));
+                text.push(c);
+            }
+        }
+        text
+    }
+
+    pub fn plain_text(&self) -> String {
+        self.prose.iter().fold(self.code.clone(), |text, paragraph| text + "\n\n" + paragraph)
+    }
+}
+
+pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
+    let (code, offset) = Code::at(document, offset);
+    let (target, range) = Target::at(code, offset)?;
+    let (text, prose) = match target {
+        Target::Op(op) => (signature(code, op), about_op(code, op)),
+        Target::Value(value) => (shortened(typed(code, value), LIMIT), vec![origin(code, value)]),
+        Target::Results(first) => {
+            let results = list(|| result_group(code, first).map(|value| typed(code, value)), "\n");
+            (shortened(results, LIMIT), vec![origin(code, first)])
+        }
+        Target::Block(block) => (label(code, block), Vec::new()),
+        Target::Symbol(op) | Target::Alias(op) => {
+            (header(code, op), vec![format!("Defined on line {}.", code.line_number(code.ir.start_of(op)))])
+        }
+    };
+    Some(Hover { range: code.in_file(range), code: text, prose })
+}
+
+/// Made as it is written, so that a list which is cut short costs no more than what is shown.
+fn list<I: Iterator<Item: fmt::Display>>(items: impl Fn() -> I, separator: &str) -> impl fmt::Display {
+    fmt::from_fn(move |out| {
+        items()
+            .enumerate()
+            .try_for_each(|(index, item)| write!(out, "{}{item}", if index > 0 { separator } else { "" }))
+    })
+}
+
+fn type_of(code: Code<'_>, ty: Type) -> impl fmt::Display {
+    fmt::from_fn(move |out| if ty == Type::UNKNOWN { out.write_str("?") } else { write!(out, "{}", ty.show(code.cx)) })
+}
+
+fn typed(code: Code<'_>, value: ValueId) -> impl fmt::Display {
+    fmt::from_fn(move |out| {
+        let data = &code.ir[value];
+        out.write_str(data.spelled.name.text(code.cx))?;
+        if data.spelled.number > 0 || result_group(code, value).nth(1).is_some() {
+            write!(out, "#{}", data.spelled.number)?;
+        }
+        write!(out, ": {}", type_of(code, data.ty))
+    })
+}
+
+fn origin(code: Code<'_>, value: ValueId) -> String {
+    let (ir, data) = (code.ir, &code.ir[value]);
+    let holder = shortened(ir.value_holder(value).map_or("", |op| code.op_name(op)), LIMIT);
+    let role = match data.owner {
+        Owner::Result(op) if ir[op].results().len() == 1 || result_group(code, value).nth(1).is_some() => {
+            format!("Result of {holder}")
+        }
+        Owner::Result(_) => format!("Result {} of {holder}", data.index),
+        Owner::Argument(block) if ir[block].label != Name::EMPTY => {
+            format!("Argument {} of {} in {holder}", data.index, shortened(ir[block].label.text(code.cx), LIMIT))
+        }
+        Owner::Argument(_) => format!("Argument {} of {holder}", data.index),
+        Owner::Tentative(_) | Owner::Undefined => format!("Named by {holder}"),
+    };
+    let line = code.line_number(ir.value_range(code.cx, value).unwrap_or_default().start);
+    format!("{role}, on line {line}.")
+}
+
+fn label(code: Code<'_>, block: BlockId) -> String {
+    let data = &code.ir[block];
+    let (name, arguments) =
+        (data.label.text(code.cx), list(|| data.arguments().iter().map(|&it| typed(code, it)), ", "));
+    if data.arguments().is_empty() {
+        shortened(name, LIMIT)
+    } else {
+        shortened(format_args!("{name}({arguments})"), LIMIT)
+    }
+}
+
+/// An op as it is written, up to its first region.
+fn header(code: Code<'_>, op: OpId) -> String {
+    let window = code.window(code.header_range(op));
+    shortened(window.text(window.range()).trim_end(), LIMIT)
+}
+
+/// `name(operands) -> results`, with the types that this op has.
+fn signature(code: Code<'_>, op: OpId) -> String {
+    let (ir, name) = (code.ir, code.op_name(op));
+    if ir[op].is_guessed() {
+        return shortened(name, LIMIT);
+    }
+    let operand_type = |operand: &ir::Operand| operand.value.map_or(Type::UNKNOWN, |value| ir[value].ty);
+    let operands = list(|| ir[op].operands().iter().map(|operand| type_of(code, operand_type(operand))), ", ");
+    let results = list(|| ir[op].results().iter().map(|&result| type_of(code, ir[result].ty)), ", ");
+    match ir[op].results() {
+        [_] => shortened(format_args!("{name} : ({operands}) -> {results}"), LIMIT),
+        _ => shortened(format_args!("{name} : ({operands}) -> ({results})"), LIMIT),
+    }
+}
+
+fn about_op(code: Code<'_>, op: OpId) -> Vec<String> {
+    let Some(info) = code.cx.registry.op(code.ir[op].name) else {
+        return vec!["No loaded dialect defines this op.".into()];
+    };
+    let mut prose = describe(&info.spec);
+    if code.ir[op].flags & OpFlags::GUESSED == OpFlags::OPAQUE {
+        prose.push("Its syntax is hand-written in C++, so it is not checked.".into());
+    }
+    prose
+}
+
+fn describe(spec: &OpSpec) -> Vec<String> {
+    let named = |name: &str, optional: bool, summary: &str| {
+        let constraint = format!("{}{summary}", if optional { "optional " } else { "" });
+        match (name, constraint.trim_end()) {
+            ("", only) | (only, "") => only.to_owned(),
+            (name, constraint) => format!("{name} ({constraint})"),
+        }
+    };
+    let value = |spec: &ValueSpec| named(&spec.name, spec.arity == Arity::Optional, &spec.constraint.summary);
+    let with_arguments = |spec: &TraitSpec| named(&spec.name, false, &spec.arguments.join(", "));
+    let attributes = spec.attributes.iter().map(|it| named(&it.name, !it.is_required(), &it.constraint.summary));
+    let parts: [(&str, Vec<String>); 6] = [
+        ("Operands", spec.operands.iter().map(value).collect()),
+        ("Results", spec.results.iter().map(value).collect()),
+        ("Attributes", attributes.collect()),
+        ("Regions", spec.regions.iter().map(|region| region.name.clone()).collect()),
+        ("Successors", spec.successors.iter().map(|successor| successor.name.clone()).collect()),
+        ("Traits", spec.traits.iter().map(with_arguments).collect()),
+    ];
+    let summary = spec.origin.iter().map(|origin| origin.summary.clone()).filter(|summary| !summary.is_empty());
+    let parts = parts.into_iter().filter(|(_, items)| !items.is_empty());
+    summary.chain(parts.map(|(title, items)| format!("{title}: {}", items.join(", ")))).collect()
+}

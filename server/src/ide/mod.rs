@@ -1,0 +1,17 @@
+//! Editor features, one to a file. They take and give byte offsets in the file, and know nothing of the protocol.
+//!
+//! Inside, they work on the [`code::Code`] of one section, and most start from a [`target::Target`]. None depends on
+//! the section being free of errors.
+
+mod code;
+mod completion;
+mod hover;
+mod navigation;
+mod outline;
+mod symbols;
+mod target;
+
+pub use completion::{Completion, CompletionKind, completions};
+pub use hover::hover;
+pub use navigation::{definition, references};
+pub use outline::{OutlineItem, OutlineKind, outline};

@@ -1,0 +1,129 @@
+//! What the name at an offset stands for, where that is defined, and where else it is named.
+
+use ir::{BlockId, OpId, OpName, Owner, TextRange, ValueId};
+use syntax::{Tok, Token};
+
+use super::code::{Code, Window};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    /// The name of an op, such as `arith.addi`.
+    Op(OpId),
+    Value(ValueId),
+    /// The `%name` of `%name:2 =`, by its first result.
+    Results(ValueId),
+    Block(BlockId),
+    /// A symbol, by the op that defines it.
+    Symbol(OpId),
+    /// A type or attribute alias, by its definition.
+    Alias(OpId),
+}
+
+impl Target {
+    /// The target whose name the cursor touches, and the range of that name.
+    pub fn at(code: Code<'_>, offset: u32) -> Option<(Target, TextRange)> {
+        let window = code.window_around(offset);
+        let mut touched = (0..window.tokens.len()).rev().filter(|&index| window.tokens[index].range.touches(offset));
+        touched.find_map(|index| Self::of_last_token(code, &window, &window.tokens[..=index]))
+    }
+
+    fn of_last_token(code: Code<'_>, window: &Window, tokens: &[Token]) -> Option<(Target, TextRange)> {
+        let (&Token { kind, range }, before) = tokens.split_last()?;
+        let (ir, op) = (code.ir, code.ir.op_at(range.start)?);
+        let target = match kind {
+            Tok::Value => value_at(code, op, range.start)?,
+            Tok::Hash if before.last().is_some_and(|last| last.kind == Tok::Value && last.range.end == range.start) => {
+                return Self::of_last_token(code, window, before);
+            }
+            Tok::Hash | Tok::Bang => Self::Alias(ir.alias_definition(code.cx.existing_name(window.text(range))?)?),
+            Tok::Label => Self::Block(block_at(code, op, range.start)?),
+            Tok::Symbol => Self::Symbol(code.resolve_symbol(op, window, tokens)?),
+            Tok::Word | Tok::String if ir.name_range(op) == range && ir[op].name != OpName::DEFINITION => Self::Op(op),
+            Tok::String if code.symbol_name_range(op) == Some(range) => Self::Symbol(op),
+            _ => return None,
+        };
+        Some((target, range))
+    }
+
+    pub fn definition(self, code: Code<'_>) -> Option<TextRange> {
+        match self {
+            Self::Op(_) => None,
+            Self::Value(value) | Self::Results(value) => code.ir.value_range(code.cx, value),
+            Self::Block(block) => code.ir.label_range(code.cx, block),
+            Self::Symbol(op) => Some(code.symbol_name_range(op).unwrap_or_else(|| code.ir.name_range(op))),
+            Self::Alias(op) => Some(code.ir.name_range(op)),
+        }
+    }
+
+    /// Every name of it but its definition, in text order.
+    pub fn uses(self, code: Code<'_>) -> Vec<TextRange> {
+        let (ir, cx) = (code.ir, code.cx);
+        let mut uses = match self {
+            Self::Op(_) => Vec::new(),
+            Self::Value(value) => uses_of_value(code, value),
+            Self::Results(first) => result_group(code, first).flat_map(|value| uses_of_value(code, value)).collect(),
+            Self::Block(block) => {
+                let braces = ir[block].parent().and_then(|region| ir[region].braces).zip(ir.block_owner(block));
+                let region = braces.map_or(code.whole(), |(braces, owner)| braces.moved(ir.start_of(owner)));
+                self.search(code, region, ir[block].label.text(cx).as_bytes())
+            }
+            Self::Symbol(op) => {
+                self.search(code, code.whole(), &[b"@", code.symbol_name(op).unwrap_or_default()].concat())
+            }
+            Self::Alias(op) => self.search(code, code.whole(), code.op_name(op).as_bytes()),
+        };
+        let definition = self.definition(code);
+        uses.retain(|range| Some(*range) != definition);
+        uses.sort_unstable();
+        uses.dedup();
+        uses
+    }
+
+    /// The IR keeps no places for these uses, so the text is searched for the name, and each hit is resolved.
+    fn search(self, code: Code<'_>, within: TextRange, spelling: &[u8]) -> Vec<TextRange> {
+        let Some((&sigil, name)) = spelling.split_first() else { return Vec::new() };
+        let found = code.places_like(within, sigil, name).filter_map(|offset| Self::at(code, offset));
+        found.filter(|(target, _)| *target == self).map(|(_, range)| range).collect()
+    }
+}
+
+/// The results that share a name with `first`.
+pub fn result_group(code: Code<'_>, first: ValueId) -> impl Iterator<Item = ValueId> {
+    let data = &code.ir[first];
+    let results = match data.owner {
+        Owner::Result(op) => code.ir[op].results(),
+        _ => &[],
+    };
+    let rest = results.iter().skip(data.index as usize).copied();
+    rest.take_while(move |&result| code.ir[result].spelled.offset == data.spelled.offset)
+}
+
+fn value_at(code: Code<'_>, op: OpId, start: u32) -> Option<Target> {
+    let (ir, offset) = (code.ir, start - code.ir.start_of(op));
+    let is_here = |spelled: ir::ValueName| spelled.is_written() && spelled.offset == offset;
+    let used = ir[op].operands().iter().find(|operand| is_here(operand.spelled)).and_then(|operand| operand.value);
+    if let Some(value) = used.filter(|&value| ir[value].owner != Owner::Undefined) {
+        return Some(Target::Value(value));
+    }
+    let value = ir.values_of(op).find(|&value| is_here(ir[value].spelled))?;
+    Some(if result_group(code, value).nth(1).is_some() { Target::Results(value) } else { Target::Value(value) })
+}
+
+fn block_at(code: Code<'_>, op: OpId, start: u32) -> Option<BlockId> {
+    let (ir, offset) = (code.ir, start - code.ir.start_of(op));
+    match ir[op].successors().iter().find(|successor| successor.offset == offset) {
+        Some(successor) => successor.block,
+        None => ir.blocks_of(op).find(|&block| ir[block].start == offset),
+    }
+}
+
+fn uses_of_value(code: Code<'_>, value: ValueId) -> Vec<TextRange> {
+    let mut users = code.ir[value].users().to_vec();
+    users.sort_unstable();
+    users.dedup();
+    let in_op = |user: OpId| {
+        let operands = code.ir[user].operands().iter().filter(|operand| operand.value == Some(value));
+        operands.filter_map(move |operand| code.ir.spelled_range(code.cx, user, operand.spelled))
+    };
+    users.into_iter().flat_map(in_op).collect()
+}

@@ -1,0 +1,55 @@
+//! Diagnostics as an editor shows them.
+
+use ir::{Diagnostic, Rule, Severity};
+use lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Uri};
+use ropey::Rope;
+
+use super::client::Client;
+
+pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) -> lsp_types::Diagnostic {
+    let positions = client.positions(text);
+    let (mut message, mut related) = (diagnostic.message, Vec::new());
+    for note in diagnostic.notes {
+        if client.shows_related_information {
+            let range = positions.range(note.range.unwrap_or(diagnostic.range));
+            let location = Location { uri: uri.clone(), range };
+            related.push(DiagnosticRelatedInformation { location, message: note.message });
+        } else {
+            message = message + "\nnote: " + &note.message;
+        }
+    }
+    let severity = match diagnostic.severity {
+        // A typo must not pass CI, but someone who only opens a file in a foreign dialect has done nothing wrong.
+        Severity::Error if diagnostic.rule == Rule::UnknownDialect => DiagnosticSeverity::Warning,
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Info => DiagnosticSeverity::Information,
+        Severity::Hint => DiagnosticSeverity::Hint,
+    };
+    lsp_types::Diagnostic {
+        range: positions.range(diagnostic.range),
+        severity: Some(severity),
+        code: Some(Code::String(diagnostic.rule.code().into())),
+        related_information: (!related.is_empty()).then_some(related),
+        ..from_us(message)
+    }
+}
+
+/// Stands in for the diagnostics of a text whose analysis panicked, which must not look clean.
+pub fn internal_error(failure: &str) -> lsp_types::Diagnostic {
+    lsp_types::Diagnostic { severity: Some(DiagnosticSeverity::Warning), ..from_us(failure.into()) }
+}
+
+fn from_us(message: String) -> lsp_types::Diagnostic {
+    lsp_types::Diagnostic {
+        range: lsp_types::Range::default(),
+        severity: None,
+        code: None,
+        code_description: None,
+        source: Some("mlir-analyzer".into()),
+        message: Message::String(message),
+        tags: None,
+        related_information: None,
+        data: None,
+    }
+}

@@ -1,0 +1,183 @@
+//! The language server.
+//!
+//! One thread reads a message, handles it and answers, so messages take effect in order, a request always sees the
+//! text that it was made for, and a keystroke waits for no other thread. Only previews run elsewhere.
+
+mod client;
+mod diagnostics;
+mod open_document;
+mod previews;
+mod requests;
+mod text_messages;
+mod transport;
+
+use std::io;
+use std::mem::ManuallyDrop;
+use std::ops::ControlFlow;
+
+use client::Client;
+use document::Project;
+use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, Request, Uri};
+use open_document::OpenDocument;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use text_messages::{Changed, Opened};
+use transport::{Output, ResponseError};
+
+use crate::cli::output::to_stderr;
+use crate::containment::contained;
+
+/// What is written to stderr. Each level has what those before it have.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub enum LogLevel {
+    /// Messages that could not be handled
+    Error,
+    /// The method of every message
+    Info,
+    /// The start of every message
+    Verbose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Starting,
+    Running,
+    ShutDown,
+}
+
+struct Server {
+    project: Project,
+    client: Client,
+    phase: Phase,
+    log: LogLevel,
+    /// By the client's own spelling of each URI, which is also the one that we answer with.
+    documents: FxHashMap<Uri, OpenDocument>,
+}
+
+/// A request has both an id and a method, a notification has only a method, and a response only an id.
+#[derive(Deserialize)]
+struct Message<'a> {
+    id: Option<Value>,
+    method: Option<String>,
+    #[serde(borrow)]
+    params: Option<&'a RawValue>,
+}
+
+/// Serves until the client leaves. Returns whether it asked for a shutdown first.
+pub fn serve(project: Project, log: LogLevel, pretty: bool) -> io::Result<bool> {
+    let client = Client::new(Output { pretty }, &Value::Null);
+    let server = Server { project, client, phase: Phase::Starting, log, documents: FxHashMap::default() };
+    // The system takes the memory back faster than we could.
+    let mut server = ManuallyDrop::new(server);
+    let mut input = io::stdin().lock();
+    while let Some(mut frame) = transport::read_frame(&mut input)? {
+        if server.handle(&mut frame).is_break() {
+            break;
+        }
+    }
+    Ok(server.phase == Phase::ShutDown)
+}
+
+impl Server {
+    fn handle(&mut self, frame: &mut [u8]) -> ControlFlow<()> {
+        self.log(LogLevel::Verbose, || String::from_utf8_lossy(&frame[..frame.len().min(2000)]).into_owned());
+        if self.phase == Phase::Running
+            && let Some(opened) = Opened::read(frame)
+        {
+            self.log(LogLevel::Info, || "textDocument/didOpen".into());
+            self.documents.insert(opened.uri.clone(), OpenDocument::open(&self.project, self.client, opened));
+            return ControlFlow::Continue(());
+        }
+        match serde_json::from_slice::<Message<'_>>(frame) {
+            Ok(Message { method: Some(method), .. }) if method == "exit" => return ControlFlow::Break(()),
+            Ok(Message { id, method: Some(method), params }) => {
+                self.log(LogLevel::Info, || method.clone());
+                let params = params.map_or("null", RawValue::get);
+                let outcome = match &id {
+                    Some(id) => self.request(id, &method, params),
+                    None => self.notification(&method, params),
+                };
+                outcome.unwrap_or_else(|error| self.refuse(id.as_ref(), error));
+            }
+            Ok(Message { method: None, .. }) => {}
+            Err(error) => self.refuse(Some(&Value::Null), ResponseError::new(ErrorCodes::ParseError, error)),
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn request(&mut self, id: &Value, method: &str, params: &str) -> Result<(), ResponseError> {
+        let refusal = |code, message| Err(ResponseError::new(code, message));
+        match (self.phase, method) {
+            (Phase::Starting, "initialize") => {
+                self.client = Client::new(self.client.output, &parse::<Value>(params)?["capabilities"]);
+                self.phase = Phase::Running;
+                self.client.output.reply(id, Ok(requests::initialize(self.client)));
+                Ok(())
+            }
+            (Phase::Starting, _) => refusal(ErrorCodes::ServerNotInitialized, "the server is not initialized"),
+            (Phase::ShutDown, _) => refusal(ErrorCodes::InvalidRequest, "the server has shut down"),
+            (_, "initialize") => refusal(ErrorCodes::InvalidRequest, "the server is already initialized"),
+            (_, "shutdown") => {
+                self.phase = Phase::ShutDown;
+                self.documents.values_mut().for_each(OpenDocument::stop_previews);
+                self.client.output.reply(id, Ok(()));
+                Ok(())
+            }
+            _ => requests::dispatch(self, id, method, params),
+        }
+    }
+
+    fn answer<R: Request>(
+        &self,
+        id: &Value,
+        params: &str,
+        handler: fn(&Server, R::Params) -> R::Result,
+    ) -> Result<(), ResponseError> {
+        let params = parse(params)?;
+        let result = contained(|| handler(self, params));
+        let result = result.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
+        self.client.output.reply(id, Ok(result));
+        Ok(())
+    }
+
+    /// `$/cancelRequest` needs no handling, as the request has had its answer by the time that is read.
+    fn notification(&mut self, method: &str, params: &str) -> Result<(), ResponseError> {
+        match method {
+            _ if self.phase != Phase::Running => {}
+            "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
+            "textDocument/didChange" => {
+                let Changed { text_document, content_changes } = parse(params)?;
+                let not_open =
+                    || ResponseError::new(ErrorCodes::InvalidParams, "a change to a document that is not open");
+                let document = self.documents.get_mut(&text_document.uri).ok_or_else(not_open)?;
+                document.change(&self.project, text_document.version, content_changes);
+            }
+            "textDocument/didClose" => {
+                let uri = parse::<DidCloseTextDocumentParams>(params)?.text_document.uri;
+                self.documents.remove(&uri).into_iter().for_each(OpenDocument::close);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn refuse(&self, id: Option<&Value>, error: ResponseError) {
+        self.log(LogLevel::Error, || error.message.clone());
+        if let Some(id) = id {
+            self.client.output.reply(id, Err::<(), _>(error));
+        }
+    }
+
+    fn log(&self, level: LogLevel, line: impl FnOnce() -> String) {
+        if level <= self.log {
+            to_stderr(&line());
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(params: &str) -> Result<T, ResponseError> {
+    serde_json::from_str(params).map_err(|error| ResponseError::new(ErrorCodes::InvalidParams, error))
+}

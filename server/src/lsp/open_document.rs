@@ -1,0 +1,143 @@
+//! A document that the editor has open. Its text always follows the editor's, even if analyzing that text panics.
+
+use document::{Document, Project, RunLines, Setup};
+use ir::TextRange;
+use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
+use ropey::Rope;
+
+use super::client::Client;
+use super::diagnostics;
+use super::previews::{Edit, Previews};
+use super::text_messages::{Change, Opened};
+use crate::containment::contained;
+
+pub struct OpenDocument {
+    uri: Uri,
+    client: Client,
+    run_lines: RunLines,
+    setup: Setup,
+    state: State,
+    /// Running while there is a pipeline.
+    previews: Option<Previews>,
+}
+
+enum State {
+    Analyzed(Document),
+    /// The next change analyzes the text from the start.
+    Panicked {
+        text: Rope,
+        failure: String,
+    },
+}
+
+impl State {
+    fn new(project: &Project, setup: &Setup, text: &str) -> Self {
+        match contained(|| Document::new(project.toolkit.clone(), setup.settings.clone(), text)) {
+            Ok(document) => Self::Analyzed(document),
+            Err(failure) => Self::Panicked { text: Rope::from_str(text), failure },
+        }
+    }
+
+    fn text(&self) -> &Rope {
+        match self {
+            Self::Analyzed(document) => document.text(),
+            Self::Panicked { text, .. } => text,
+        }
+    }
+
+    fn edit(&mut self, range: TextRange, new: &str) {
+        // A clone shares all but the few nodes that the edit changes.
+        let mut text = self.text().clone();
+        let outcome = match self {
+            Self::Analyzed(document) => contained(|| document.edit(range, new)).map(drop),
+            Self::Panicked { failure, .. } => Err(std::mem::take(failure)),
+        };
+        if let Err(failure) = outcome {
+            let [start, end] = [range.start, range.end].map(|offset| text.byte_to_char(offset as usize));
+            text.remove(start..end);
+            text.insert(start, new);
+            *self = Self::Panicked { text, failure };
+        }
+    }
+}
+
+impl OpenDocument {
+    pub fn open(project: &Project, client: Client, opened: Opened<'_>) -> Self {
+        let run_lines = RunLines::new(opened.text);
+        let setup = project.setup_for(&run_lines);
+        let state = State::new(project, &setup, opened.text);
+        let mut document = Self { uri: opened.uri, client, run_lines, setup, state, previews: None };
+        document.publish(project, opened.version, Vec::new());
+        document
+    }
+
+    /// Unset if its analysis panicked.
+    pub fn analyzed(&self) -> Option<&Document> {
+        match &self.state {
+            State::Analyzed(document) => Some(document),
+            State::Panicked { .. } => None,
+        }
+    }
+
+    pub fn change(&mut self, project: &Project, version: i32, changes: Vec<Change>) {
+        self.previews.iter().for_each(Previews::cancel);
+        let (mut edits, mut run_lines_changed) = (Vec::new(), false);
+        for Change { range, text } in changes {
+            let Some(range) = range else {
+                self.replace_text(project, &text);
+                continue;
+            };
+            let positions = self.client.positions(self.state.text());
+            let (start, end) = (positions.offset(range.start), positions.offset(range.end));
+            let range = TextRange::new(start.min(end), start.max(end));
+            self.state.edit(range, &text);
+            run_lines_changed |= self.run_lines.edit(self.state.text(), range, text.len());
+            edits.push((range, text));
+        }
+        let settings = self.setup.settings.clone();
+        if run_lines_changed {
+            (self.setup, self.previews) = (project.setup_for(&self.run_lines), None);
+        }
+        if self.setup.settings != settings || self.analyzed().is_none() {
+            self.replace_text(project, &self.state.text().to_string());
+        }
+        self.publish(project, version, edits);
+    }
+
+    fn replace_text(&mut self, project: &Project, text: &str) {
+        self.run_lines = RunLines::new(text);
+        self.setup = project.setup_for(&self.run_lines);
+        (self.state, self.previews) = (State::new(project, &self.setup, text), None);
+    }
+
+    /// Publishes at once what the analysis found, and only then starts the preview of this version.
+    fn publish(&mut self, project: &Project, version: i32, edits: Vec<Edit>) {
+        let found = match &self.state {
+            State::Analyzed(document) => contained(|| document.analysis().diagnostics()),
+            State::Panicked { failure, .. } => Err(failure.clone()),
+        };
+        let convert = |diagnostic| diagnostics::to_lsp(self.client, &self.uri, self.state.text(), diagnostic);
+        let diagnostics = match found {
+            Ok(found) => found.into_iter().map(convert).collect(),
+            Err(failure) => vec![diagnostics::internal_error(&failure)],
+        };
+        let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(version), diagnostics };
+        self.client.output.notify::<PublishDiagnosticsNotification>(&published);
+
+        if let Some(pipeline) = &self.setup.pipeline {
+            let start =
+                || Previews::start(project.toolkit.clone(), self.setup.settings.clone(), pipeline.clone(), self.client);
+            self.previews.get_or_insert_with(start).request(self.state.text().clone(), edits, published);
+        }
+    }
+
+    pub fn stop_previews(&mut self) {
+        self.previews = None;
+    }
+
+    pub fn close(mut self) {
+        self.stop_previews();
+        let cleared = PublishDiagnosticsParams { uri: self.uri, version: None, diagnostics: Vec::new() };
+        self.client.output.notify::<PublishDiagnosticsNotification>(&cleared);
+    }
+}

@@ -1,0 +1,165 @@
+//! The requests that we answer. Each handler turns positions into offsets, calls one feature, and turns them back.
+
+use document::Document;
+use lsp_types::{
+    BaseSymbolInformation, CompletionItem, CompletionItemKind, CompletionItemTextEdit, CompletionList,
+    CompletionOptions, CompletionParams, CompletionRequest, CompletionResponse, Contents, Definition, DefinitionParams,
+    DefinitionRequest, DefinitionResponse, DocumentSymbol, DocumentSymbolParams, DocumentSymbolRequest,
+    DocumentSymbolResponse, ErrorCodes, Hover, HoverParams, HoverRequest, InitializeResult, Location, MarkupContent,
+    MarkupKind, PositionEncodingKind, ReferenceParams, ReferencesRequest, ServerCapabilities, ServerInfo,
+    SymbolInformation, SymbolKind, TextDocumentPositionParams, TextDocumentSync, TextDocumentSyncKind,
+    TextDocumentSyncOptions, TextEdit, Uri,
+};
+use serde_json::Value;
+
+use super::Server;
+use super::client::Client;
+use super::transport::ResponseError;
+use crate::ide;
+use crate::position::{Encoding, Positions};
+
+pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) -> Result<(), ResponseError> {
+    match method {
+        "textDocument/hover" => server.answer::<HoverRequest>(id, params, hover),
+        "textDocument/definition" => server.answer::<DefinitionRequest>(id, params, definition),
+        "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
+        "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
+        "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
+        _ => Err(ResponseError::new(ErrorCodes::MethodNotFound, format!("{method} is not supported"))),
+    }
+}
+
+pub fn initialize(client: Client) -> InitializeResult {
+    let capabilities = ServerCapabilities {
+        position_encoding: Some(match client.encoding {
+            Encoding::Utf8 => PositionEncodingKind::UTF8,
+            Encoding::Utf16 => PositionEncodingKind::UTF16,
+            Encoding::Utf32 => PositionEncodingKind::UTF32,
+        }),
+        text_document_sync: Some(TextDocumentSync::Options(TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(TextDocumentSyncKind::Incremental),
+            ..Default::default()
+        })),
+        hover_provider: Some(true.into()),
+        definition_provider: Some(true.into()),
+        references_provider: Some(true.into()),
+        document_symbol_provider: Some(true.into()),
+        completion_provider: Some(CompletionOptions {
+            trigger_characters: Some("%@^#!.".chars().map(String::from).collect()),
+            ..Default::default()
+        }),
+        ..Default::default()
+    };
+    let server_info = ServerInfo { name: "mlir-analyzer".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+    InitializeResult { capabilities, server_info: Some(server_info) }
+}
+
+impl Server {
+    fn document(&self, uri: &Uri) -> Option<(&Document, Positions<'_>)> {
+        let document = self.documents.get(uri)?.analyzed()?;
+        Some((document, self.client.positions(document.text())))
+    }
+
+    fn place(&self, at: &TextDocumentPositionParams) -> Option<(&Document, Positions<'_>, u32)> {
+        let (document, positions) = self.document(&at.text_document.uri)?;
+        Some((document, positions, positions.offset(at.position)))
+    }
+}
+
+fn hover(server: &Server, params: HoverParams) -> Option<Hover> {
+    let (document, positions, offset) = server.place(&params.text_document_position_params)?;
+    let hover = ide::hover(document, offset)?;
+    let contents = if server.client.shows_markdown {
+        MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown() }
+    } else {
+        MarkupContent { kind: MarkupKind::PlainText, value: hover.plain_text() }
+    };
+    Some(Hover { contents: Contents::MarkupContent(contents), range: Some(positions.range(hover.range)) })
+}
+
+fn definition(server: &Server, params: DefinitionParams) -> Option<DefinitionResponse> {
+    let at = params.text_document_position_params;
+    let (document, positions, offset) = server.place(&at)?;
+    let location = Location { uri: at.text_document.uri, range: positions.range(ide::definition(document, offset)?) };
+    Some(DefinitionResponse::Definition(Definition::LocationList(vec![location])))
+}
+
+fn references(server: &Server, params: ReferenceParams) -> Option<Vec<Location>> {
+    let at = params.text_document_position_params;
+    let (document, positions, offset) = server.place(&at)?;
+    let ranges = ide::references(document, offset, params.context.include_declaration)?;
+    let locate = |range| Location { uri: at.text_document.uri.clone(), range: positions.range(range) };
+    Some(ranges.into_iter().map(locate).collect())
+}
+
+fn completion(server: &Server, params: CompletionParams) -> Option<CompletionResponse> {
+    let (document, positions, offset) = server.place(&params.text_document_position_params)?;
+    let completions = ide::completions(document, offset)?;
+    let range = positions.range(completions.range);
+    let convert = |(rank, item): (usize, ide::Completion)| CompletionItem {
+        kind: Some(match item.kind {
+            ide::CompletionKind::Dialect => CompletionItemKind::Module,
+            ide::CompletionKind::Op => CompletionItemKind::Operator,
+            ide::CompletionKind::Value => CompletionItemKind::Variable,
+            ide::CompletionKind::Block => CompletionItemKind::Reference,
+            ide::CompletionKind::Symbol => CompletionItemKind::Function,
+            ide::CompletionKind::Attribute => CompletionItemKind::Constant,
+            ide::CompletionKind::Type => CompletionItemKind::Struct,
+        }),
+        detail: item.detail,
+        sort_text: Some(format!("{rank:03}")),
+        text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: item.text.clone() })),
+        label: item.text,
+        ..Default::default()
+    };
+    Some(CompletionResponse::CompletionList(CompletionList {
+        is_incomplete: true,
+        items: completions.items.into_iter().enumerate().map(convert).collect(),
+        ..Default::default()
+    }))
+}
+
+fn outline(server: &Server, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
+    let uri = params.text_document.uri;
+    let (document, positions) = server.document(&uri)?;
+    let symbols = nested_symbols(ide::outline(document), positions);
+    if server.client.shows_nested_symbols {
+        return Some(DocumentSymbolResponse::DocumentSymbolList(symbols));
+    }
+    let mut flat = Vec::new();
+    flatten_symbols(symbols, &uri, None, &mut flat);
+    Some(DocumentSymbolResponse::SymbolInformationList(flat))
+}
+
+#[expect(deprecated, reason = "the struct has no default for its deprecated field")]
+fn nested_symbols(items: Vec<ide::OutlineItem>, positions: Positions<'_>) -> Vec<DocumentSymbol> {
+    let convert = |item: ide::OutlineItem| DocumentSymbol {
+        name: item.name,
+        detail: Some(item.op_name),
+        kind: match item.kind {
+            ide::OutlineKind::Table => SymbolKind::Namespace,
+            ide::OutlineKind::Function => SymbolKind::Function,
+            ide::OutlineKind::Other => SymbolKind::Variable,
+        },
+        tags: None,
+        deprecated: None,
+        range: positions.range(item.range),
+        selection_range: positions.range(item.name_range),
+        children: (!item.children.is_empty()).then(|| nested_symbols(item.children, positions)),
+    };
+    items.into_iter().map(convert).collect()
+}
+
+#[expect(deprecated, reason = "the struct has no default for its deprecated field")]
+fn flatten_symbols(symbols: Vec<DocumentSymbol>, uri: &Uri, parent: Option<&str>, flat: &mut Vec<SymbolInformation>) {
+    for DocumentSymbol { name, kind, range, children, .. } in symbols {
+        let container_name = parent.map(str::to_owned);
+        flat.push(SymbolInformation {
+            deprecated: None,
+            location: Location { uri: uri.clone(), range },
+            base_symbol_information: BaseSymbolInformation { name: name.clone(), kind, tags: None, container_name },
+        });
+        flatten_symbols(children.unwrap_or_default(), uri, Some(&name), flat);
+    }
+}

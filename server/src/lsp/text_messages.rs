@@ -1,0 +1,113 @@
+//! The messages that carry a document's text.
+//!
+//! We decode their text ourselves, for two reasons. It can be tens of megabytes, so it is unescaped inside its frame
+//! and never copied. And editors can send half a surrogate pair, which serde_json refuses; a lost edit would leave
+//! the document wrong for good.
+
+use lsp_types::{Range, Uri};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+pub struct Opened<'a> {
+    pub uri: Uri,
+    pub version: i32,
+    pub text: &'a str,
+}
+
+impl<'a> Opened<'a> {
+    /// Reads a whole frame in one pass, if it is a `didOpen`. Any other frame is left as it was.
+    pub fn read(frame: &'a mut [u8]) -> Option<Self> {
+        #[derive(Deserialize)]
+        struct Message<'a> {
+            method: String,
+            #[serde(borrow)]
+            params: Params<'a>,
+        }
+        #[derive(Deserialize)]
+        struct Params<'a> {
+            #[serde(borrow, rename = "textDocument")]
+            item: Item<'a>,
+        }
+        #[derive(Deserialize)]
+        struct Item<'a> {
+            uri: Uri,
+            version: i32,
+            #[serde(borrow)]
+            text: &'a RawValue,
+        }
+        let message = serde_json::from_slice::<Message<'_>>(frame).ok();
+        let Item { uri, version, text } = message.filter(|it| it.method == "textDocument/didOpen")?.params.item;
+        let text = between_quotes(text)?;
+        let (start, length) = (text.as_ptr().addr() - frame.as_ptr().addr(), text.len());
+        Some(Self { uri, version, text: unescape(&mut frame[start..start + length])? })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Changed {
+    pub text_document: Versioned,
+    pub content_changes: Vec<Change>,
+}
+
+#[derive(Deserialize)]
+pub struct Versioned {
+    pub uri: Uri,
+    pub version: i32,
+}
+
+#[derive(Deserialize)]
+pub struct Change {
+    /// Unset if the whole text is replaced.
+    pub range: Option<Range>,
+    #[serde(deserialize_with = "lenient_string")]
+    pub text: String,
+}
+
+fn lenient_string<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let bytes = between_quotes(<&RawValue>::deserialize(deserializer)?).map(|text| text.as_bytes().to_vec());
+    let text = bytes.and_then(|mut bytes| unescape(&mut bytes).map(str::to_owned));
+    text.ok_or_else(|| serde::de::Error::custom("expected a string"))
+}
+
+fn between_quotes(value: &RawValue) -> Option<&str> {
+    value.get().strip_prefix('"')?.strip_suffix('"')
+}
+
+/// Half a surrogate pair becomes U+FFFD, which is as wide, so later columns hold.
+fn unescape(bytes: &mut [u8]) -> Option<&str> {
+    let (mut read, mut written) = (0, 0);
+    loop {
+        let escape = memchr::memchr(b'\\', &bytes[read..]).map_or(bytes.len(), |distance| read + distance);
+        bytes.copy_within(read..escape, written);
+        written += escape - read;
+        if escape == bytes.len() {
+            return str::from_utf8(&bytes[..written]).ok();
+        }
+        let (c, length) = escaped_char(&bytes[escape..])?;
+        read = escape + length;
+        written += c.encode_utf8(&mut bytes[written..read]).len();
+    }
+}
+
+/// The character that `text` starts with the escape of, and that escape's length.
+fn escaped_char(text: &[u8]) -> Option<(char, usize)> {
+    let unit = |at: usize| {
+        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
+        u16::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()
+    };
+    let c = match *text.get(1)? {
+        b'n' => '\n',
+        b'r' => '\r',
+        b't' => '\t',
+        b'b' => '\u{8}',
+        b'f' => '\u{c}',
+        b'u' => {
+            let c = char::decode_utf16(std::iter::once(unit(0)?).chain(unit(6))).next()?;
+            let c = c.unwrap_or(char::REPLACEMENT_CHARACTER);
+            return Some((c, 6 * c.len_utf16()));
+        }
+        itself => char::from(itself),
+    };
+    Some((c, 2))
+}
