@@ -109,7 +109,7 @@ impl<'a> Parser<'a> {
         self.resolve_successors(first_branch, |name| labels.get(&name).copied());
         let data = &mut self.ir[region];
         data.braces = Some(TextRange::new(open.start - origin, close - origin));
-        data.inspected |= self.attempt.error.is_some() || end == Some(BlockEnd::Unclosed);
+        data.inspected |= self.attempt.error.is_some() || self.attempt.is_incomplete;
         if !arguments.is_empty() && self.entry_types(region).len() > arguments.len() {
             let _ = self.error_at::<()>(TextRange::at(close, 0), "entry block arguments were already defined");
         }
