@@ -16,6 +16,15 @@ pub struct Hooks {
     pub natives: Vec<(&'static str, NativeFn)>,
 }
 
+impl Hooks {
+    /// A hand-written `inferReturnTypes`, for both the formats and the verifier of these ops.
+    pub fn infer_results(&mut self, ops: impl Into<ir::OpSet>, infer: ir::InferResults) {
+        let ops = ops.into();
+        self.syntax.infer_results(&ops, infer);
+        self.verify.infer_from_types(ops, infer);
+    }
+}
+
 /// All that is needed to read and check IR in one set of dialects. Documents share it.
 pub struct Toolkit {
     pub registry: Arc<Registry>,

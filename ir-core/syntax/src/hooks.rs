@@ -1,16 +1,23 @@
 //! The table that dialects fill with the syntax that ODS cannot describe, and the syntax that results.
 
-use ir::{LazyMap, OpInfo, OpMap, OpName, OpSet};
+use ir::{Checked, InferResults, LazyMap, Op, OpInfo, OpMap, OpName, OpSet};
 
-use crate::{OpState, Parsed, Parser, defs, format};
+use crate::{Directive, OpState, Parsed, Parser, Printer, defs, format};
 
 /// Parses what follows an op's name.
 pub type ParseOp = for<'a> fn(&mut Parser<'a>, &mut OpState<'a>) -> Parsed;
+/// Prints what follows an op's name, starting with a blank. `None` has the op printed in generic form.
+pub type PrintOp = for<'a> fn(&mut Printer<'a>, Op<'a>) -> Checked;
+/// The name for an op's results, without the `%`. It must not start with a digit or with `arg`.
+pub type NameResults = fn(Op<'_>) -> Option<String>;
 
 #[derive(Default)]
 pub struct Hooks {
     parsers: OpMap<ParseOp>,
-    pub(crate) formats: format::Hooks,
+    pub(crate) printers: OpMap<PrintOp>,
+    pub(crate) result_names: OpMap<NameResults>,
+    pub(crate) inference: OpMap<InferResults>,
+    pub(crate) directives: format::Directives,
     pub(crate) defs: defs::Hooks,
 }
 
@@ -18,6 +25,31 @@ impl Hooks {
     /// The parser of ops with hand-written syntax. An op with a declarative format keeps that.
     pub fn parse_op(&mut self, ops: impl Into<OpSet>, parse: ParseOp) {
         self.parsers.insert_all(ops, parse);
+    }
+
+    /// The printer of ops that have a [`Hooks::parse_op`].
+    pub fn print_op(&mut self, ops: impl Into<OpSet>, print: PrintOp) {
+        self.printers.insert_all(ops, print);
+    }
+
+    /// What results are called in custom form, in place of a number.
+    pub fn name_results(&mut self, ops: impl Into<OpSet>, name: NameResults) {
+        self.result_names.insert_all(ops, name);
+    }
+
+    /// A `custom<Name>` directive of one dialect's ops. It wins over a shared one.
+    pub fn directive(&mut self, dialect: &'static str, directive: Directive) {
+        self.directives.add(Some(dialect), directive);
+    }
+
+    /// A `custom<Name>` directive that the ops of any dialect may use.
+    pub fn shared_directive(&mut self, directive: Directive) {
+        self.directives.add(None, directive);
+    }
+
+    /// The result types of ops whose format leaves them to hand-written inference.
+    pub fn infer_results(&mut self, ops: impl Into<OpSet>, infer: InferResults) {
+        self.inference.insert_all(ops, infer);
     }
 }
 
@@ -42,8 +74,8 @@ impl Syntax {
 
     pub(crate) fn of_op(&self, info: &OpInfo) -> &OpSyntax {
         self.ops.get_or_init(info.name, || {
-            if info.spec.format.is_some() {
-                return format::OpFormat::compile(info, &self.hooks).map_or(OpSyntax::Opaque, OpSyntax::Format);
+            if let Some(text) = &info.spec.format {
+                return format::OpFormat::compile(text, info, &self.hooks).map_or(OpSyntax::Opaque, OpSyntax::Format);
             }
             match self.hooks.parsers.get(info.name) {
                 Some(parse) => OpSyntax::Hook(*parse),

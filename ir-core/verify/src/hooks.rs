@@ -140,6 +140,8 @@ models! {
     slice_ranks: fn(Op<'_>) -> Option<[usize; 3]>;
     /// A hand-written `inferReturnTypes`. It may report why inference fails.
     infer_results: fn(Op<'_>) -> Option<Types>;
+    /// As `infer_results`, for inference that needs only types and attributes, which the parser can use too.
+    infer_from_types: ir::InferResults;
     /// `isCompatibleReturnTypes`, for an inferred and an actual type. By default they must be equal.
     compatible_result: fn(&Context, Type, Type) -> bool;
 }

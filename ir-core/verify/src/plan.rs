@@ -119,7 +119,7 @@ impl Plan {
             "ShapedDimOpInterface" => (Signature, Hook(interfaces::shaped_dim)),
             "OffsetSizeAndStrideOpInterface" => (Context, Planned(interfaces::slice)),
             "DestinationStyleOpInterface" => (Regions, Planned(interfaces::destination_style)),
-            "InferTypeOpInterface" if self.hooks.infer_results.is_some() => {
+            "InferTypeOpInterface" if self.hooks.infer_results.is_some() || self.hooks.infer_from_types.is_some() => {
                 (Regions, Planned(interfaces::inferred_results))
             }
             // ODS lists the interface last when it derives it.

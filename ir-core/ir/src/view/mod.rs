@@ -13,6 +13,7 @@ mod symbols;
 
 use std::cell::{Cell, RefCell};
 
+pub(crate) use op::segment;
 pub use op::{Op, Values};
 pub use parts::{Block, Region, Value};
 pub use report::{Checked, Report};

@@ -126,29 +126,13 @@ impl<'a> Op<'a> {
     pub fn operand_segment(self, group: usize) -> Option<Range<usize>> {
         let info = self.info()?;
         let sizes = info.traits.contains(Traits::SIZED_OPERANDS).then_some(Name::OPERAND_SEGMENT_SIZES);
-        self.segment(&info.spec.operands, sizes, self.data.operands().len(), group)
+        segment(self.cx(), self.data.attrs(), &info.spec.operands, sizes, self.data.operands().len(), group)
     }
 
     pub fn result_segment(self, group: usize) -> Option<Range<usize>> {
         let info = self.info()?;
         let sizes = info.traits.contains(Traits::SIZED_RESULTS).then_some(Name::RESULT_SEGMENT_SIZES);
-        self.segment(&info.spec.results, sizes, self.data.results().len(), group)
-    }
-
-    fn segment(self, groups: &[ValueSpec], sizes: Option<Name>, total: usize, group: usize) -> Option<Range<usize>> {
-        let (start, len) = if let Some(sizes) = sizes {
-            let sizes = self.data.attr(sizes)?.as_dense_array(self.cx())?;
-            let size = |size: &i64| u32::try_from(*size).ok().map(|size| size as usize);
-            (sizes.get(..group)?.iter().map(size).sum::<Option<usize>>()?, size(sizes.get(group)?)?)
-        } else {
-            // Without an attribute to say otherwise, all groups of variable length are equally long.
-            let variable = |groups: &[ValueSpec]| groups.iter().filter(|spec| spec.arity.is_variable()).count();
-            let all = variable(groups);
-            let each = total.checked_sub(groups.len() - all)?.checked_div(all).unwrap_or(0);
-            let before = variable(groups.get(..group)?);
-            (group - before + before * each, if groups.get(group)?.arity.is_variable() { each } else { 1 })
-        };
-        (start + len <= total).then_some(start..start + len)
+        segment(self.cx(), self.data.attrs(), &info.spec.results, sizes, self.data.results().len(), group)
     }
 
     /// A written attribute or property. Defaults are not filled in.
@@ -245,6 +229,30 @@ impl<'a> Op<'a> {
             }
         })
     }
+}
+
+/// Which of `total` operands or results belong to entry `group`. `sizes` names the attribute that says so, if one does.
+pub(crate) fn segment(
+    cx: &Context,
+    attrs: &[NamedAttr],
+    groups: &[ValueSpec],
+    sizes: Option<Name>,
+    total: usize,
+    group: usize,
+) -> Option<Range<usize>> {
+    let (start, len) = if let Some(sizes) = sizes {
+        let sizes = attrs.iter().find(|(name, _)| *name == sizes)?.1.as_dense_array(cx)?;
+        let size = |size: &i64| u32::try_from(*size).ok().map(|size| size as usize);
+        (sizes.get(..group)?.iter().map(size).sum::<Option<usize>>()?, size(sizes.get(group)?)?)
+    } else {
+        // Without an attribute to say otherwise, all groups of variable length are equally long.
+        let variable = |groups: &[ValueSpec]| groups.iter().filter(|spec| spec.arity.is_variable()).count();
+        let all = variable(groups);
+        let each = total.checked_sub(groups.len() - all)?.checked_div(all).unwrap_or(0);
+        let before = variable(groups.get(..group)?);
+        (group - before + before * each, if groups.get(group)?.arity.is_variable() { each } else { 1 })
+    };
+    (start + len <= total).then_some(start..start + len)
 }
 
 /// Some of an op's operands or results. It is an iterator, and can be copied to go over them again.

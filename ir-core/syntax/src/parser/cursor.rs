@@ -273,8 +273,11 @@ impl<'a> Parser<'a> {
             return self.report(Diagnostic::new(Rule::Limit, self.range(), message));
         }
         self.depth += 1;
-        let result =
-            if self.depth % 8 == 0 { stacker::maybe_grow(512 << 10, 4 << 20, || parse(self)) } else { parse(self) };
+        let result = if self.depth.is_multiple_of(8) {
+            stacker::maybe_grow(512 << 10, 4 << 20, || parse(self))
+        } else {
+            parse(self)
+        };
         self.depth -= 1;
         result
     }

@@ -94,7 +94,9 @@ pub struct Parser<'a> {
 
 /// Buffers and memos that outlive an op, so that parsing one need not allocate.
 #[derive(Default)]
-pub(crate) struct Scratch {}
+pub(crate) struct Scratch {
+    pub formats: crate::format::Memos,
+}
 
 /// What reading the current op has given so far, whether or not it succeeds.
 #[derive(Default)]

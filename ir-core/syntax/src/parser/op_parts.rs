@@ -234,7 +234,7 @@ impl<'a> Parser<'a> {
 
     /// Sets `operandSegmentSizes`.
     pub fn set_operand_segments(&mut self, op: &mut OpState<'a>, sizes: impl IntoIterator<Item = usize>) {
-        let sizes = self.cx.dense_array_attr(Type::I32, sizes.into_iter().map(|size| size as i64));
+        let sizes = self.segment_sizes(sizes);
         op.new.set_attr(Name::OPERAND_SEGMENT_SIZES, sizes);
     }
 

@@ -4,10 +4,12 @@ mod affine;
 mod attributes;
 mod budget;
 mod elements;
+mod ops;
 mod types;
 
 pub use affine::*;
 pub use attributes::*;
 pub use budget::{TooLarge, exactly};
 pub use elements::{float_text, write_dense_array_items};
+pub use ops::*;
 pub use types::*;

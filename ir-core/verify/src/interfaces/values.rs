@@ -87,9 +87,23 @@ pub(crate) fn destination_style(checker: &mut Checker<'_, '_>) -> Checked {
     Some(())
 }
 
+fn inferred_from_types(op: Op<'_>, infer: ir::InferResults) -> Option<crate::Types> {
+    let operands: crate::Types = op.operands().types().collect();
+    match ir::Inputs::new(op.cx(), op.info()?, &operands, op.data().attrs()).infer(infer) {
+        Ok(types) => Some(types),
+        Err(reason) => {
+            let summary = format_args!("'{}' op failed to infer returned types", op.name_text());
+            op.error(reason?).note(op.range(), summary).emit()
+        }
+    }
+}
+
 pub(crate) fn inferred_results(checker: &mut Checker<'_, '_>) -> Checked {
     let (op, cx, hooks) = (checker.op, checker.op.cx(), &checker.plan.hooks);
-    let inferred = hooks.infer_results.unwrap_or(derived_results)(op)?;
+    let inferred = match hooks.infer_from_types {
+        Some(infer) => inferred_from_types(op, infer)?,
+        None => hooks.infer_results.unwrap_or(derived_results)(op)?,
+    };
     let fits = |(&inferred, actual): (&Type, Type)| {
         !inferred.differs_from(actual) || hooks.compatible_result.is_some_and(|fits| fits(cx, inferred, actual))
     };

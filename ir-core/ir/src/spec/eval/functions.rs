@@ -48,7 +48,7 @@ fn count(length: usize) -> Datum<'static> {
     Datum::Int(length as i128)
 }
 
-fn attr_type(cx: &Context, attr: Attr) -> Option<Type> {
+pub(super) fn attr_type(cx: &Context, attr: Attr) -> Option<Type> {
     match (attr.kind(cx), definition(cx, &attr.into())) {
         (AttrKind::Opaque { ty, .. }, _) => *ty,
         (_, Some((_, def))) => {

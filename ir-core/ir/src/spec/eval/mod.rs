@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 pub use datum::Datum;
 
-use super::{BinaryOp, DefSpec, Expr, ParamKind, Part, ValueSpec};
+use super::{AttrKind, AttrSpec, BinaryOp, DefSpec, Expr, ParamKind, Part, ValueSpec};
 use crate::{Attr, Context, Instance, Op, Region, Type, Values};
 
 /// What dialect code supplies for an `Expr::Native`, a `Class::Native` or a `Class::Interface`.
@@ -60,6 +60,32 @@ impl Expr {
 
     pub fn evaluate<'a>(&'a self, cx: &'a Context, subject: Datum<'a>) -> Datum<'a> {
         Evaluator { cx, op: None, elements: Vec::new() }.eval(self, &subject)
+    }
+}
+
+impl Attr {
+    /// The type of a typed attribute, builtin or not. It is unknown for any other.
+    pub fn type_of(self, cx: &Context) -> Type {
+        functions::attr_type(cx, self).unwrap_or(Type::UNKNOWN)
+    }
+}
+
+impl AttrSpec {
+    /// Whether the attribute may be of the C++ class that stores this one. Its constraint asks for more.
+    pub fn stores(&self, cx: &Context, attr: Attr) -> bool {
+        match (&self.constraint.kind, attr.kind(cx)) {
+            (_, crate::AttrKind::Unknown) | (AttrKind::Any | AttrKind::Property(_), _) => true,
+            (AttrKind::Unit, _) => attr == Attr::UNIT,
+            (AttrKind::SymbolName, _) => attr.as_bytes(cx).is_some(),
+            // The class of an enum's attribute holds only its cases.
+            (AttrKind::Enum(_), _) => self.constraint.predicate.holds_for_attr(cx, attr) != Some(false),
+            (AttrKind::Def(name), _) => attr.instance(cx).map_or(!attr.is_exact(), |found| found.def.text() == name),
+            (AttrKind::DenseArray(wanted), crate::AttrKind::DenseArray { element, .. }) => {
+                !element.differs_from(wanted.build_type(cx))
+            }
+            (AttrKind::DenseArray(_), _) => false,
+            (AttrKind::Class(class), _) => class.contains(cx, &attr.into()) != Some(false),
+        }
     }
 }
 
