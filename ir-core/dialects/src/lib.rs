@@ -2,6 +2,7 @@
 
 mod func;
 pub mod function_syntax;
+pub mod llvm;
 mod scf;
 mod toolkit;
 
@@ -11,6 +12,7 @@ fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
         func::register,
+        llvm::register,
         scf::register,
     ];
     dialects.iter().for_each(|register| register(hooks));

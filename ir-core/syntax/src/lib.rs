@@ -15,7 +15,7 @@ mod print;
 pub use builtin::{AffineValues, MAX_AFFINE_DEPTH};
 pub use defs::{
     ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
-    show_stripped_attr, show_stripped_type,
+    show_stripped_attr, show_stripped_type, show_type_body,
 };
 pub use format::{Directive, Filled, ParseDirective, PrintDirective, Slot, Slots};
 pub use hooks::*;

@@ -18,7 +18,7 @@ pub(crate) use hooks::Hooks;
 use hooks::Table;
 pub use hooks::{ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef};
 pub use params::show_param;
-pub use print::{show_stripped_attr, show_stripped_type};
+pub use print::{show_stripped_attr, show_stripped_type, show_type_body};
 pub(crate) use print::{write_attr, write_type};
 
 use crate::{Parsed, Parser, Tok};
@@ -116,7 +116,7 @@ impl Entity for Attr {
     }
 
     fn parse(p: &mut Parser<'_>, ty: Option<Type>) -> Parsed<Self> {
-        if p.at(Tok::Hash) { p.extended_attr(ty) } else { p.attr() }
+        p.attr_of_type(ty)
     }
 }
 

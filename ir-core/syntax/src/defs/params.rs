@@ -3,10 +3,10 @@
 use std::fmt::{self, Display};
 
 use ir::spec::{Class, ParamKind, ParamSpec};
-use ir::{Attr, AttrKind, Context, DefName, Type};
+use ir::{Attr, AttrKind, Context, DefName, FloatKind, Type};
 
 use super::{Entity, show_enum, show_stripped_attr, show_stripped_type};
-use crate::{Brackets, Parsed, Parser, Syntax, Tok};
+use crate::{Brackets, Parsed, Parser, Syntax, Tok, float_text, show_affine_map, write_dense_array_items};
 
 impl Parser<'_> {
     /// A value of this kind, as [`ir::Instance`] holds it. An array has at least one element, and no brackets.
@@ -17,24 +17,22 @@ impl Parser<'_> {
             ParamKind::Bool => Attr::bool(self.sized_integer(1, false)? != 0),
             ParamKind::Int { width, signed } => cx.integer_attr(self.sized_integer(*width, *signed)?, Type::I64),
             ParamKind::BigInt => {
-                let (value, ty) = (self.give_up::<num_bigint::BigInt>()?, Type::I64);
+                let (value, ty) = (self.big_integer()?, Type::I64);
                 cx.attr(
                     i128::try_from(&value)
                         .map_or(AttrKind::BigInteger { value, ty }, |value| AttrKind::Integer { value, ty }),
                 )
             }
-            ParamKind::Float => cx.attr(AttrKind::Float { bits: self.give_up()?, ty: Type::F64 }),
+            ParamKind::Float => cx.attr(AttrKind::Float { bits: self.float(FloatKind::F64)?, ty: Type::F64 }),
             ParamKind::String => cx.string_attr(self.string()?),
             ParamKind::Type(Some(Class::Def(def))) => cx.type_attr(self.stripped_type(DefName::new(def))?),
             ParamKind::Type(class) => cx.type_attr(self.of_class(class.as_ref())?),
             ParamKind::Attr(Some(Class::Def(def))) => self.stripped_attr(DefName::new(def), None)?,
             ParamKind::Attr(class) => match class.as_ref().and_then(dense_element) {
-                Some((element, width)) if !self.at(Tok::Hash) => {
-                    cx.dense_array_attr(element, self.collect(Brackets::Square, |p| p.sized_integer(width, width > 1))?)
-                }
+                Some(element) if !self.at(Tok::Hash) => self.dense_array_body(element)?,
                 _ => self.of_class(class.as_ref())?,
             },
-            ParamKind::AffineMap => cx.affine_map_attr(self.give_up()?),
+            ParamKind::AffineMap => cx.affine_map_attr(self.affine_map()?),
             ParamKind::Enum(spec) => cx.integer_attr(self.enum_value(spec)?.cast_signed(), Type::I64),
             ParamKind::Array(element) => cx.array_attr(self.collect(Brackets::None, |p| p.param(element))?),
         })
@@ -44,7 +42,7 @@ impl Parser<'_> {
     pub(super) fn declared_param(&mut self, spec: &ParamSpec) -> Parsed<Option<Attr>> {
         let start = self.range();
         match &spec.kind {
-            ParamKind::Attr(class) if spec.is_std_optional() => match (self.give_up::<Option<Attr>>()?, class) {
+            ParamKind::Attr(class) if spec.is_std_optional() => match (self.optional_attr(None)?, class) {
                 (Some(attr), Some(class)) if class.contains(self.cx, &attr.into()) == Some(false) => {
                     self.wrong_kind::<Attr, _>(start)
                 }
@@ -67,7 +65,7 @@ impl Parser<'_> {
             Ok(value) if self.eat(Tok::Integer) => value,
             _ if self.eat_keyword("true") => 1,
             _ if self.eat_keyword("false") => 0,
-            _ => i128::try_from(self.give_up::<num_bigint::BigInt>()?).unwrap_or(i128::MAX),
+            _ => i128::try_from(self.big_integer()?).unwrap_or(i128::MAX),
         };
         if !(-1 << (width - 1)..1 << (width - u32::from(signed))).contains(&value) {
             return self.fail_at(self.range_from(start), "integer value too large");
@@ -83,15 +81,17 @@ impl Parser<'_> {
     }
 }
 
-/// The element type and width of a dense array of integers, which is written `[1, 2]`.
-fn dense_element(class: &Class) -> Option<(Type, u32)> {
+/// The element type of a dense array, which is written `[1, 2]`.
+fn dense_element(class: &Class) -> Option<Type> {
     let Class::Builtin(name) = class else { return None };
-    Some(match name.as_str() {
-        "DenseBoolArrayAttr" => (Type::I1, 1),
-        "DenseI8ArrayAttr" => (Type::I8, 8),
-        "DenseI16ArrayAttr" => (Type::I16, 16),
-        "DenseI32ArrayAttr" => (Type::I32, 32),
-        "DenseI64ArrayAttr" => (Type::I64, 64),
+    Some(match name.strip_prefix("Dense")?.strip_suffix("ArrayAttr")? {
+        "Bool" => Type::I1,
+        "I8" => Type::I8,
+        "I16" => Type::I16,
+        "I32" => Type::I32,
+        "I64" => Type::I64,
+        "F32" => Type::F32,
+        "F64" => Type::F64,
         _ => return None,
     })
 }
@@ -108,29 +108,24 @@ fn write_param(
     value: Attr,
     out: &mut fmt::Formatter<'_>,
 ) -> fmt::Result {
-    let separator = |index| if index == 0 { "" } else { ", " };
     match (kind, value.kind(cx)) {
         (ParamKind::Int { signed: false, .. }, AttrKind::Integer { value, .. }) => (*value as u64).fmt(out),
         (ParamKind::Int { .. } | ParamKind::BigInt, AttrKind::Integer { value, .. }) => value.fmt(out),
         (ParamKind::BigInt, AttrKind::BigInteger { value, .. }) => value.fmt(out),
         (ParamKind::Enum(spec), AttrKind::Integer { value, .. }) => show_enum(spec, *value as u64).fmt(out),
-        (ParamKind::Float, _) => out.write_str(value.show(cx).to_string().split(" : ").next().unwrap_or_default()),
-        (ParamKind::AffineMap, AttrKind::AffineMap(_)) => {
-            let text = value.show(cx).to_string();
-            out.write_str(text.strip_prefix("affine_map<").and_then(|rest| rest.strip_suffix('>')).unwrap_or(&text))
+        (ParamKind::Float, AttrKind::Float { bits, ty: Type::F64 }) => {
+            out.write_str(&float_text(FloatKind::F64, *bits))
         }
+        (ParamKind::AffineMap, AttrKind::AffineMap(map)) => show_affine_map(map).fmt(out),
         (ParamKind::Type(Some(Class::Def(_))), AttrKind::Type(ty)) => show_stripped_type(syntax, cx, *ty).fmt(out),
         (ParamKind::Attr(Some(Class::Def(_))), _) => show_stripped_attr(syntax, cx, value).fmt(out),
         (ParamKind::Attr(Some(class)), AttrKind::DenseArray { element, values }) if dense_element(class).is_some() => {
             out.write_str("[")?;
-            for (index, value) in values.iter().enumerate() {
-                out.write_str(separator(index))?;
-                if *element == Type::I1 { (*value != 0).fmt(out)? } else { value.fmt(out)? }
-            }
+            write_dense_array_items(cx, *element, values, out)?;
             out.write_str("]")
         }
         (ParamKind::Array(kind), AttrKind::Array(items)) => items.iter().enumerate().try_for_each(|(index, item)| {
-            out.write_str(separator(index))?;
+            out.write_str(if index == 0 { "" } else { ", " })?;
             write_param(syntax, cx, kind, *item, out)
         }),
         _ => value.show(cx).fmt(out),

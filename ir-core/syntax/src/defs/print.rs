@@ -31,6 +31,11 @@ pub fn show_stripped_attr(syntax: &Syntax, cx: &Context, attr: Attr) -> impl Dis
     fmt::from_fn(move |out| write_stripped(syntax, cx, attr, attr.show(cx), out))
 }
 
+/// What follows the mnemonic, which may be nothing.
+pub fn show_type_body(syntax: &Syntax, cx: &Context, ty: Type) -> impl Display {
+    fmt::from_fn(move |out| ty.instance(cx).map_or(Ok(()), |instance| write_body::<Type>(syntax, cx, instance, out)))
+}
+
 fn lacks_mnemonic<T: Entity>(cx: &Context, instance: &Instance) -> bool {
     T::spec(cx, instance.def).is_some_and(|spec| spec.lacks_mnemonic)
 }
@@ -55,7 +60,7 @@ fn write_stripped<T: Entity>(
     if body.is_empty() { full.fmt(out) } else { out.write_str(&body) }
 }
 
-fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, text: &mut String) -> fmt::Result {
+fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, text: &mut dyn fmt::Write) -> fmt::Result {
     let (def, values) = (syntax.hooks.defs.syntax_of::<T>(cx, instance.def), &*instance.params);
     let body = fmt::from_fn(|out| match (def.printer, &def.body, T::spec(cx, instance.def)) {
         (Some(print), ..) => print(syntax, cx, values, out),
@@ -70,7 +75,7 @@ fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, tex
         }
     });
     // Aliases can nest deeper than any text does.
-    stacker::maybe_grow(64 << 10, 1 << 20, || fmt::Write::write_fmt(text, format_args!("{body}")))
+    stacker::maybe_grow(64 << 10, 1 << 20, || write!(text, "{body}"))
 }
 
 struct Writer<'a> {

@@ -96,6 +96,7 @@ pub struct Parser<'a> {
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub formats: crate::format::Memos,
+    open_declarations: Vec<Attr>,
 }
 
 /// What reading the current op has given so far, whether or not it succeeds.

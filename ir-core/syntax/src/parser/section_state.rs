@@ -58,6 +58,19 @@ impl<'a> Parser<'a> {
         self.cx.declared(key)
     }
 
+    /// Parses the body of a declaration that may mention itself.
+    pub fn inside_declaration<T>(&mut self, key: Attr, parse: impl FnOnce(&mut Self) -> T) -> T {
+        self.scratch.open_declarations.push(key);
+        let result = parse(self);
+        self.scratch.open_declarations.pop();
+        result
+    }
+
+    pub fn is_inside_declaration(&mut self, key: Attr) -> bool {
+        self.note_side_effect();
+        self.scratch.open_declarations.contains(&key)
+    }
+
     /// For a type whose meaning depends on the types around it, so that its spelling is not remembered.
     pub fn note_side_effect(&mut self) {
         self.side_effects += 1;
