@@ -61,7 +61,7 @@ impl<'a> Parser<'a> {
                     None => drop(self.bump()),
                 },
                 Tok::Label => draft.new.successors.extend(self.successor()),
-                Tok::Symbol if !outer.in_unit && draft.new.attrs.is_empty() => {
+                Tok::Symbol if !outer.in_unit && !is_definition && draft.new.attrs.is_empty() => {
                     draft.new.attrs.extend(self.optional_symbol_name().map(|name| (Name::SYM_NAME, name)));
                 }
                 Tok::Hash | Tok::Bang => self.skip_dialect_symbol(),
