@@ -5,6 +5,7 @@ mod containment;
 mod ide;
 mod lsp;
 mod position;
+mod stderr;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

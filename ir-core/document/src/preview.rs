@@ -1,6 +1,6 @@
 //! Running a pipeline on the sections of a file.
 
-use ir::Diagnostic;
+use ir::{Diagnostic, Severity};
 use lowering::{Cancelled, Ending, Pipeline, Preview};
 
 use crate::{Analysis, Section};
@@ -20,7 +20,7 @@ pub fn preview(
 }
 
 /// What the pipeline reports, beyond the analysis. As in MLIR, no pass runs on a section that has an error. Ops that
-/// we cannot read are no fault of the file, so a section with some gives nothing either.
+/// we cannot read are no fault of the file, so the first of them only says why there is no preview.
 pub fn preview_diagnostics(
     analysis: &Analysis,
     pipeline: &Pipeline,
@@ -31,8 +31,11 @@ pub fn preview_diagnostics(
     let mut found = Vec::new();
     for section in analysis.sections().iter().filter(|section| spoilt.binary_search(&section.start).is_err()) {
         let preview = preview(analysis, section, pipeline, is_cancelled)?;
-        if preview.ending != Ending::Refused {
-            found.extend(preview.diagnostics);
+        match preview.ending {
+            Ending::Refused => {
+                found.extend(preview.diagnostics.into_iter().take(1).map(|it| it.with_severity(Severity::Info)));
+            }
+            _ => found.extend(preview.diagnostics),
         }
     }
     found.sort();

@@ -69,7 +69,7 @@ pub fn run(mut project: Project, args: CheckArgs) -> Result<Status, Failure> {
     let failures = results.iter().filter_map(|result| result.as_ref().err());
     let status = failures.map(|failure| output::fail(failure)).fold(status, Status::max);
     if args.format == Format::Text && !checked.is_empty() {
-        output::to_stderr(&summary(&checked));
+        crate::stderr::write_line(&summary(&checked));
     }
     Ok(status)
 }

@@ -2,7 +2,8 @@
 
 mod check;
 mod input;
-pub mod output;
+mod output;
+mod print;
 mod render;
 mod serve;
 
@@ -30,6 +31,10 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Report every diagnostic of files and folders
     Check(check::CheckArgs),
+    /// Print the parsed IR
+    Print(print::PrintArgs),
+    /// Print the IR as conversion passes would leave it
+    Preview(print::PreviewArgs),
 }
 
 #[derive(Args)]
@@ -41,7 +46,7 @@ struct DialectArgs {
 
 /// The exit status. Of several, the greatest holds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Status {
+enum Status {
     Clean = 0,
     FoundErrors = 1,
     Failed = 2,
@@ -58,6 +63,8 @@ pub fn run() -> ExitCode {
         None => serve::run(project, cli.serve),
         Some(Command::Serve(args)) => serve::run(project, args),
         Some(Command::Check(args)) => check::run(project, args),
+        Some(Command::Print(args)) => print::print(project, args),
+        Some(Command::Preview(args)) => print::preview(project, args),
     });
     ExitCode::from(outcome.flatten().unwrap_or_else(|failure| output::fail(&failure)) as u8)
 }

@@ -63,29 +63,63 @@ impl<'a> Code<'a> {
         Window { start, text, tokens }
     }
 
-    /// The tokens around `offset`, from the start of its line or of the last op on that line.
-    pub fn window_around(self, offset: u32) -> Window {
+    /// The tokens around `offset`, from the start of its line or of the last op on that line. Unset far into a string
+    /// or a comment.
+    pub fn window_around(self, offset: u32) -> Option<Window> {
         let line = self.text.byte_to_line(self.file_offset(offset));
         let bound = |line| (self.text.line_to_byte(line) as u32).saturating_sub(self.section.start);
         let op_start = self.ir.last_op_starting_by(offset).map_or(0, |op| self.ir.start_of(op));
-        let start = bound(line).max(op_start).max(offset.saturating_sub(REACH));
-        self.window(TextRange::new(start, bound(line + 1)))
+        let start = self.start_within_reach(bound(line).max(op_start), offset)?;
+        Some(self.window(TextRange::new(start, bound(line + 1))))
     }
 
-    /// Each place in `range` where `sigil` is followed by `name` or a quote, and a few where it is not. This searches
-    /// the text where it lies, at the speed of memory.
+    /// Where lexing can start, at or behind `from` and within reach of `offset`: not inside a string or a comment.
+    fn start_within_reach(self, from: u32, offset: u32) -> Option<u32> {
+        let mut start = offset.saturating_sub(REACH);
+        if start <= from {
+            return Some(from);
+        }
+        let marks = self.chunks(TextRange::new(from, offset)).flat_map(|(at, chunk)| {
+            memchr::memchr3_iter(b'"', b'\\', b'/', chunk).map(move |distance| (at + distance as u32, chunk[distance]))
+        });
+        let (mut string_start, mut escaped, mut after_slash) = (None, None, None);
+        for (at, mark) in marks {
+            match (mark, string_start) {
+                _ if escaped == Some(at) => {}
+                (b'\\', Some(_)) => escaped = Some(at + 1),
+                (b'"', Some(opened)) => {
+                    (string_start, start) = (None, if opened < start { start.max(at + 1) } else { start })
+                }
+                (b'"', None) => string_start = Some(at),
+                (b'/', None) if after_slash == Some(at) => return None,
+                (b'/', None) => after_slash = Some(at + 1),
+                _ => {}
+            }
+        }
+        string_start.is_none_or(|opened| opened >= start).then_some(start)
+    }
+
+    /// Each place in `range` where `sigil` is followed by `name` or a quote, and a few where it is not.
     pub fn places_like(self, range: TextRange, sigil: u8, name: &'a [u8]) -> impl Iterator<Item = u32> {
-        let (chunks, first, ..) = self.text.chunks_at_byte(self.file_offset(range.start));
-        let placed = chunks.scan(first, |next, chunk| Some((std::mem::replace(next, *next + chunk.len()), chunk)));
-        let (start, end) = (self.file_offset(range.start), self.file_offset(range.end));
-        let places = placed.take_while(move |(at, _)| *at < end).flat_map(move |(at, chunk)| {
+        self.chunks(range).flat_map(move |(at, chunk)| {
             let may_match = move |&distance: &usize| {
-                let rest = &chunk.as_bytes()[distance + 1..];
+                let rest = &chunk[distance + 1..];
                 rest.starts_with(name) || name.starts_with(rest) || rest.starts_with(b"\"")
             };
-            memchr::memchr_iter(sigil, chunk.as_bytes()).filter(may_match).map(move |distance| at + distance)
-        });
-        places.filter(move |at| (start..end).contains(at)).map(move |at| at as u32 - self.section.start)
+            memchr::memchr_iter(sigil, chunk).filter(may_match).map(move |distance| at + distance as u32)
+        })
+    }
+
+    /// The text of `range` where it lies, in pieces, each behind its offset.
+    fn chunks(self, range: TextRange) -> impl Iterator<Item = (u32, &'a [u8])> {
+        let (start, end) = (self.file_offset(range.start), self.file_offset(range.end));
+        let (chunks, mut next, ..) = self.text.chunks_at_byte(start);
+        chunks.map_while(move |chunk| {
+            let at = next;
+            next += chunk.len();
+            let from = at.max(start);
+            (from < end).then(|| (from as u32 - self.section.start, &chunk.as_bytes()[from - at..next.min(end) - at]))
+        })
     }
 
     /// The innermost block whose body holds `offset`.

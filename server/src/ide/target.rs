@@ -22,7 +22,7 @@ pub enum Target {
 impl Target {
     /// The target whose name the cursor touches, and the range of that name.
     pub fn at(code: Code<'_>, offset: u32) -> Option<(Target, TextRange)> {
-        let window = code.window_around(offset);
+        let window = code.window_around(offset)?;
         let mut touched = (0..window.tokens.len()).rev().filter(|&index| window.tokens[index].range.touches(offset));
         touched.find_map(|index| Self::of_last_token(code, &window, &window.tokens[..=index]))
     }

@@ -27,7 +27,6 @@ use serde_json::value::RawValue;
 use text_messages::{Changed, Opened};
 use transport::{Output, ResponseError};
 
-use crate::cli::output::to_stderr;
 use crate::containment::contained;
 
 /// What is written to stderr. Each level has what those before it have.
@@ -173,7 +172,7 @@ impl Server {
 
     fn log(&self, level: LogLevel, line: impl FnOnce() -> String) {
         if level <= self.log {
-            to_stderr(&line());
+            crate::stderr::write_line(&line());
         }
     }
 }

@@ -53,7 +53,7 @@ impl Previews {
         let mut worker = Worker { toolkit, settings, pipeline, client, generation: generation.clone(), document: None };
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         if let Err(error) = thread.spawn(move || inbox.into_iter().for_each(|job| worker.run(job))) {
-            crate::cli::output::to_stderr(&format!("cannot start previews: {error}"));
+            crate::stderr::write_line(&format!("cannot start previews: {error}"));
         }
         Self { jobs, generation }
     }

@@ -1,5 +1,6 @@
 //! Diagnostics as text, with a file per format.
 
+pub mod concise;
 pub mod excerpts;
 pub mod json;
 

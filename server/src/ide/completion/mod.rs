@@ -54,7 +54,7 @@ struct Request<'a> {
 
 pub fn completions(document: &Document, offset: u32) -> Option<Completions> {
     let (code, offset) = Code::at(document, offset);
-    let window = code.window_around(offset);
+    let window = code.window_around(offset)?;
     let range = word_at(&window, offset);
     let before = &window.tokens[..window.tokens.partition_point(|token| token.range.end <= range.start)];
     let gap = window.text(TextRange::new(before.last().map_or(window.start, |token| token.range.end), range.start));
