@@ -1,0 +1,32 @@
+//! Diagnostics in the editor, as a file is edited.
+
+use serde_json::json;
+
+use crate::client::Client;
+
+const REDEFINED: &str = "func.func private @f()\nfunc.func private @f()";
+
+#[test]
+fn a_note_is_related_information_or_else_part_of_the_message() {
+    let mut client = Client::start();
+    let found = client.open(REDEFINED);
+    assert_eq!((&found[0]["severity"], &found[0]["code"]), (&json!(1), &json!("redefinition")));
+    assert_eq!(client.quote(&found[0]["relatedInformation"][0]["location"]["range"]), "1: func.func");
+
+    let mut plain = Client::spawn(&[]);
+    plain.initialize(json!({}));
+    assert!(plain.open(REDEFINED)[0]["message"].as_str().unwrap().contains("\nnote: see existing symbol"));
+}
+
+#[test]
+fn an_unknown_dialect_is_a_warning_until_a_run_line_allows_it() {
+    let mut client = Client::start();
+    let found = client.open(&format!("{}\"my.op\"() : () -> ()\n", "// padding\n".repeat(1000)));
+    assert_eq!((&found[0]["severity"], &found[0]["code"]), (&json!(2), &json!("unknown-dialect")));
+    assert_eq!(client.edit(0..0, "// RN: mlir-opt %s \\\n// RUN:   -allow-unregistered-dialec\n").len(), 1);
+    assert!(client.replace("dialec", "dialect").is_empty());
+    assert!(client.edit(0..0, &"// more\n".repeat(1000)).is_empty());
+    assert_eq!(client.replace("// RUN:", "// RxUN:").len(), 1);
+    assert!(client.replace("RxUN", "RUN").is_empty());
+    assert_eq!(client.replace("// RUN:", "// not RUN:").len(), 1);
+}

@@ -1,0 +1,12 @@
+//! Tests that drive the built binary, as a shell and an editor do.
+
+mod cli;
+mod client;
+mod completion;
+mod diagnostics;
+mod hover;
+mod navigation;
+mod outline;
+mod protocol;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
