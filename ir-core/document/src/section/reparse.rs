@@ -211,7 +211,7 @@ impl Reparse<'_> {
             let mut run = syntax::parse_run(source, &mut section.ir, place.block, place.previous, meets_old_op);
             self.work.ops_parsed += run.findings.ops_parsed;
             section.garbage += (run.examined - start) as usize;
-            if place.previous.is_none() && window.starts_with('-') {
+            if place.previous.is_none() && start > 0 && window.starts_with('-') {
                 // The `{` before it may have become a `{-#`.
                 run.end = RunEnd::Escaped;
             }

@@ -331,7 +331,10 @@ impl<'a> Parser<'a> {
     /// An op keeps its first error. At text that is no token, that is the error, whatever was expected.
     #[cold]
     pub fn report<T>(&mut self, mut diagnostic: Diagnostic) -> Parsed<T> {
-        if self.at(Tok::Error) {
+        if self.attempt.is_incomplete && self.closing_at == Some(self.range().start) {
+            // The missing `}` has been reported, and is why the op cannot go on.
+            return Err(Failed(()));
+        } else if self.at(Tok::Error) {
             diagnostic = Diagnostic::new(Rule::Syntax, self.range(), lexer::lexical_error(self.spelling()));
         } else if self.at(Tok::Eof) && diagnostic.range == self.range() {
             // The last line is often empty, and then MLIR points at the one before.

@@ -197,10 +197,11 @@ impl<'a> Parser<'a> {
     fn report_unclosed(&mut self, open: TextRange) {
         self.attempt.is_incomplete = true;
         let here = self.range().start;
-        if self.closing_at.replace(here) != Some(here) {
+        if self.closing_at != Some(here) {
             let message = "expected operation name in quotes, or '}' to close the region";
             let error = Diagnostic::new(Rule::Syntax, TextRange::empty(self.last_end), message);
             let _ = self.report::<()>(error.with_note(open, "this '{', or one inside its region, is not closed"));
+            self.closing_at = Some(here);
         }
     }
 
