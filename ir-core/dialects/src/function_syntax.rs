@@ -1,7 +1,7 @@
 //! The syntax that functions and calls of many dialects share.
 
-use ir::Attr;
-use syntax::{Argument, Brackets, OpState, Parsed, Parser, Tok, Types};
+use ir::{Attr, Checked, Op, Type};
+use syntax::{Argument, Brackets, OpState, Parsed, Parser, Printer, RegionStyle, Tok, Types};
 
 /// Types that may each be followed by a dictionary.
 #[derive(Default)]
@@ -144,4 +144,70 @@ pub fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     }
     signature.add_attrs(p, op);
     signature.parse_body(p, op)
+}
+
+/// The dictionary of one argument or result, with a blank before it, unless it is empty.
+fn print_slot_attrs<'a>(p: &mut Printer<'a>, op: Op<'a>, list: &str, index: usize) {
+    let entries = op.array_attr(list).and_then(|list| list.get(index)?.as_dictionary(op.cx()));
+    p.entries(" ", entries.unwrap_or_default().iter().copied(), "");
+}
+
+/// What [`FunctionSignature::parse`] reads. Arguments are named if the op has a body.
+pub fn print_signature<'a>(
+    p: &mut Printer<'a>,
+    op: Op<'a>,
+    inputs: &[Type],
+    is_variadic: bool,
+    results: &[Type],
+) -> Checked {
+    p.text("(");
+    p.try_list(inputs.iter().enumerate(), |p, (index, &ty)| {
+        match op.body() {
+            Some(body) => p.argument(body.argument(index)?),
+            None => p.ty(ty),
+        }
+        print_slot_attrs(p, op, "arg_attrs", index);
+        Some(())
+    })?;
+    if is_variadic {
+        p.text(if inputs.is_empty() { "..." } else { ", ..." });
+    }
+    p.text(")");
+    print_results(p, op, results);
+    Some(())
+}
+
+/// What [`TypesWithAttrs::parse_results`] reads, with the dictionaries in `res_attrs`.
+pub fn print_results<'a>(p: &mut Printer<'a>, op: Op<'a>, results: &[Type]) {
+    if !op.has_attr("res_attrs") {
+        return p.optional_arrow_types(results.iter().copied());
+    }
+    p.text(" -> (");
+    p.list(results.iter().enumerate(), |p, (index, &ty)| {
+        p.ty(ty);
+        print_slot_attrs(p, op, "res_attrs", index);
+    });
+    p.text(")");
+}
+
+/// What [`FunctionSignature::parse_body`] reads, with a blank before it.
+pub fn print_body<'a>(p: &mut Printer<'a>, op: Op<'a>) {
+    if let Some(body) = op.region_at(0).filter(|body| !body.is_empty()) {
+        p.text(" ");
+        p.region(body, RegionStyle::BLOCK_IMPLIED.without_entry_arguments());
+    }
+}
+
+/// What [`parse_function`] reads.
+pub fn print_function<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    p.text(" ");
+    if let Some(visibility) = op.str_attr("sym_visibility") {
+        p.write(format_args!("{visibility} "));
+    }
+    p.symbol_name(op.attr("sym_name")?);
+    let (inputs, results) = op.type_attr("function_type")?.as_function(op.cx())?;
+    print_signature(p, op, inputs, false, results)?;
+    p.attr_dict_with_keyword(op, &["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"]);
+    print_body(p, op);
+    Some(())
 }

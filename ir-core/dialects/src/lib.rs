@@ -1,7 +1,11 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
+mod builtin;
+mod cf;
+mod dlti;
 mod func;
 pub mod function_syntax;
+pub mod index_list;
 pub mod llvm;
 mod scf;
 mod toolkit;
@@ -11,6 +15,9 @@ pub use toolkit::{Hooks, Toolkit};
 fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
+        builtin::register,
+        cf::register,
+        dlti::register,
         func::register,
         llvm::register,
         scf::register,

@@ -178,6 +178,22 @@ impl Context {
         self.attr(AttrKind::DenseArray { element, values: values.into_iter().collect() })
     }
 
+    /// `dense<[1, 2]> : ty`, where `ty` holds integers or indices. Each value wraps to the element's width.
+    pub fn dense_ints_attr(&self, ty: Type, values: &[i64]) -> Option<Attr> {
+        let width = dense_int_width(self, ty)?;
+        let size = width.div_ceil(8) as usize;
+        let mut bytes = Vec::new();
+        for value in values {
+            let extension = std::iter::repeat(if *value < 0 { u8::MAX } else { 0 });
+            bytes.extend(value.to_le_bytes().into_iter().chain(extension).take(size));
+            *bytes.last_mut()? &= u8::MAX >> (width.wrapping_neg() % 8);
+        }
+        if bytes.iter().skip(size).zip(&bytes).all(|(later, earlier)| later == earlier) {
+            bytes.truncate(size);
+        }
+        Some(self.attr(AttrKind::DenseElements { ty, data: DenseData::Bytes(bytes.into()) }))
+    }
+
     /// `@name`.
     pub fn symbol_ref_attr(&self, name: &str) -> Attr {
         self.attr(AttrKind::SymbolRef([self.string_attr(name)].into()))
@@ -304,6 +320,19 @@ impl Attr {
         }
     }
 
+    /// The elements of a `dense<...>` of integers no wider than 64 bits, sign-extended unless unsigned or `i1`.
+    pub fn as_dense_ints(self, cx: &Context) -> Option<impl ExactSizeIterator<Item = i64> + Clone> {
+        let AttrKind::DenseElements { ty, data: DenseData::Bytes(bytes) } = self.kind(cx) else { return None };
+        let width = dense_int_width(cx, *ty).filter(|width| (1..=64).contains(width))?;
+        let is_unsigned = width == 1 || ty.element(cx)?.signedness(cx) == Some(crate::Signedness::Unsigned);
+        let (size, spare) = (width.div_ceil(8) as usize, if is_unsigned { 0 } else { 64 - width });
+        let elements = 0..usize::try_from(ty.element_count(cx)?).ok()?;
+        Some(elements.map(move |index| {
+            let element = bytes.chunks(size).nth(index).unwrap_or(bytes);
+            element.iter().rev().fold(0i64, |value, &byte| value << 8 | i64::from(byte)) << spare >> spare
+        }))
+    }
+
     /// The values of an array of integer attributes.
     pub fn as_int_array(self, cx: &Context) -> Option<Vec<i64>> {
         self.as_array(cx)?.iter().map(|item| item.as_int(cx)).collect()
@@ -364,6 +393,10 @@ impl Attr {
             _ => self.as_int(cx),
         }
     }
+}
+
+fn dense_int_width(cx: &Context, ty: Type) -> Option<u32> {
+    ty.element(cx).and_then(|element| if element == Type::INDEX { Some(64) } else { element.integer_width(cx) })
 }
 
 pub fn find_attr(cx: &Context, attrs: &[NamedAttr], name: &str) -> Option<Attr> {

@@ -2,6 +2,7 @@
 
 mod flow;
 mod parse;
+mod print;
 mod verify;
 
 use crate::Hooks;
@@ -15,6 +16,7 @@ const FORALL_LISTS: [(&str, &str); 3] = [
 
 pub(crate) fn register(hooks: &mut Hooks) {
     parse::register(&mut hooks.syntax);
+    print::register(&mut hooks.syntax);
     flow::register(&mut hooks.verify);
     verify::register(&mut hooks.verify);
 }

@@ -1,15 +1,21 @@
 //! The parsers of `scf`.
 
 use ir::{Attr, OpName, Type, op_name};
-use syntax::{Argument, Brackets, Hooks, OpState, Parsed, Parser, Tok};
+use syntax::{Argument, Brackets, Directive, Hooks, OpState, Parsed, Parser, Slot, Slots, Tok};
+
+use super::FORALL_LISTS;
+use crate::index_list::IndexList;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("scf.execute_region", execute_region);
     hooks.parse_op("scf.for", for_loop);
+    hooks.parse_op("scf.forall", forall);
     hooks.parse_op("scf.forall.in_parallel", in_parallel);
     hooks.parse_op("scf.if", if_else);
     hooks.parse_op("scf.parallel", parallel);
     hooks.parse_op("scf.while", while_loop);
+    let cases = Directive::new("SwitchCases", &[Slot::Attr, Slot::Region], switch_cases);
+    hooks.directive("scf", cases.printed_by(super::print::switch_cases));
 }
 
 fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument], terminator: OpName) -> Parsed {
@@ -62,6 +68,36 @@ fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     set_types(&mut arguments, &types);
     arguments.insert(0, Argument::new(variable, ty));
     body(p, op, &arguments, op_name!("scf.yield"))?;
+    p.optional_attr_dict(op)
+}
+
+/// `(%i) in (%n) shared_outs(%out = %t) -> (tensor<4xf32>) {...}`, or with `= (0) to (%n) step (1)`.
+fn forall<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    let mut arguments = induction_variables(p)?;
+    let list = |p: &mut Parser<'a>| IndexList::parse(p, Brackets::Paren);
+    let lists = if p.eat_keyword("in") {
+        let repeated = |entry| IndexList { entries: vec![entry; arguments.len()], values: Vec::new() };
+        [repeated(0), list(p)?, repeated(1)]
+    } else {
+        [
+            p.expect(Tok::Equal).and_then(|()| list(p))?,
+            p.expect_keyword("to").and_then(|()| list(p))?,
+            p.expect_keyword("step").and_then(|()| list(p))?,
+        ]
+    };
+    for (list, (name, _)) in lists.iter().zip(FORALL_LISTS) {
+        op.add_operands(&list.values, Type::INDEX);
+        p.add_attr(op, name, list.attr(p.cx));
+    }
+    let start = p.range();
+    let ((mut shared, outputs), types) =
+        if p.eat_keyword("shared_outs") { (p.assignments()?, p.optional_arrow_types()?) } else { Default::default() };
+    p.add_typed_operands(op, &outputs, &types, start)?;
+    p.set_operand_segments(op, lists.iter().map(|list| list.values.len()).chain([outputs.len()]));
+    op.add_results(&types);
+    set_types(&mut shared, &types);
+    arguments.extend(shared);
+    body(p, op, &arguments, op_name!("scf.forall.in_parallel"))?;
     p.optional_attr_dict(op)
 }
 
@@ -120,4 +156,15 @@ fn while_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect_keyword("do")?;
     p.add_region(op, &[])?;
     p.optional_attr_dict_with_keyword(op)
+}
+
+/// `case 1 {...} case 2 {...}`.
+fn switch_cases<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
+    let mut values = Vec::new();
+    while p.eat_keyword("case") {
+        values.push(p.integer()?);
+        slots.regions(1).push(p.region(&[])?);
+    }
+    slots.set_attr(0, p.cx.dense_array_attr(Type::I64, values));
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::Datum;
 use super::classes::float_kind;
 use crate::spec::{DefSpec, ParamKind, ParamSpec};
-use crate::{Attr, AttrKind, Context, DefName, DenseData, Signedness, Type, TypeKind};
+use crate::{Attr, AttrKind, Context, DefName, Signedness, Type, TypeKind};
 
 pub(super) fn make_type(cx: &Context, name: &str, arguments: &[Datum<'_>]) -> Option<Type> {
     let types = |list: &Datum<'_>| list.items()?.map(|item| item.as_type()).collect::<Option<_>>();
@@ -57,15 +57,7 @@ pub(super) fn make_attr(cx: &Context, name: &str, arguments: &[Datum<'_>]) -> Op
         ("DenseArrayAttr", [Datum::Type(element), values]) if element.is_integer(cx) => {
             cx.dense_array_attr(*element, integers(values)?)
         }
-        ("DenseIntElementsAttr", [Datum::Type(ty), values]) => {
-            let mut values = integers(values)?.into_vec();
-            if values.iter().all(|value| *value == values[0]) {
-                values.truncate(1);
-            }
-            let size = ty.element(cx)?.integer_width(cx).filter(|width| *width <= 64)?.div_ceil(8) as usize;
-            let bytes = values.iter().flat_map(|value| value.to_le_bytes().into_iter().take(size));
-            cx.attr(AttrKind::DenseElements { ty: *ty, data: DenseData::Bytes(bytes.collect()) })
-        }
+        ("DenseIntElementsAttr", [Datum::Type(ty), values]) => cx.dense_ints_attr(*ty, &integers(values)?)?,
         _ if name.contains('.') => {
             let def = DefName::new(name);
             cx.dialect_attr(def, &parameters(cx, cx.registry.attr_def(def)?, arguments)?)
