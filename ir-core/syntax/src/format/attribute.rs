@@ -18,7 +18,7 @@ impl AttrVariable {
             (AttrKind::SymbolName, _) => return p.symbol_name().map(Some),
             (AttrKind::DenseArray(element), _) if self.reads_dense_array(p) => {
                 let element = p.built_type(element);
-                return p.bracketed_dense_array(element).map(Some);
+                return p.dense_array_body(element).map(Some);
             }
             (AttrKind::Class(Class::Builtin(class)), _) if self.may_be_absent && !may_start(class, p.peek()) => None,
             _ if self.may_be_absent => p.optional_attr(ty)?,
@@ -119,16 +119,6 @@ impl AttrVariable {
 }
 
 impl Parser<'_> {
-    /// `[1, 2]`, as an `array<element: 1, 2>`.
-    pub fn bracketed_dense_array(&mut self, element: Type) -> Parsed<Attr> {
-        self.expect(Tok::LSquare)?;
-        if self.eat(Tok::RSquare) {
-            return Ok(self.cx.dense_array_attr(element, []));
-        }
-        let array = self.dense_array_body(element)?;
-        self.expect(Tok::RSquare).map(|()| array)
-    }
-
     /// The integer attribute that stores a case of an enum.
     pub fn enum_integer(&mut self, value: u64, ty: Type) -> Attr {
         let cx = self.cx;

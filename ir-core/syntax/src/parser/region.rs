@@ -235,7 +235,7 @@ pub fn ensure_terminator(cx: &ir::Context, ir: &mut Ir, region: RegionId) -> Opt
     }
     let mut new = NewOp::new(name);
     // A terminator with regions of its own, as `scf.forall` has, gets an empty block in each.
-    for _ in cx.registry.op(name).map_or(&[][..], |info| &info.spec.regions) {
+    for _ in cx.registry.op(name).iter().flat_map(|info| &info.spec.regions).filter(|spec| !spec.variadic) {
         let inner = ir.create_region();
         ensure_block(ir, inner);
         new.regions.push(inner);
