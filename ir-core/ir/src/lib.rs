@@ -16,6 +16,7 @@ mod intern;
 mod registry;
 mod rules;
 pub mod spec;
+mod strides;
 mod tables;
 mod text_range;
 mod types;

@@ -73,6 +73,9 @@ traits! {
     SIZED_RESULTS 10 "AttrSizedResultSegments",
     REGION_KINDS 11 "RegionKindInterface",
     RETURN_LIKE 12 "ReturnLike",
+    IDEMPOTENT 13 "IsIdempotent",
+    INVOLUTION 14 "IsInvolution",
+    CAST 15 "CastOpInterface",
 }
 
 impl Registry {

@@ -87,6 +87,30 @@ impl Ir {
         value
     }
 
+    /// Makes these values the block's arguments, and returns the old ones, which still name the block as their owner.
+    pub fn set_arguments(&mut self, block: BlockId, arguments: SmallVec<[ValueId; 4]>) -> SmallVec<[ValueId; 4]> {
+        for (index, &value) in (0..).zip(&arguments) {
+            (self[value].owner, self[value].index) = (Owner::Argument(block), index);
+        }
+        std::mem::replace(&mut self[block].arguments, arguments)
+    }
+
+    /// Moves a run of blocks into another region. The offsets in their rows are adjusted to its op.
+    pub fn move_blocks(&mut self, from: RegionId, run: std::ops::Range<usize>, to: RegionId, position: usize) {
+        let start = |region: RegionId| self[region].parent.map_or(0, |op| self.start_of(op));
+        let (old, new) = (start(from), start(to));
+        let rebase = |offset: &mut u32| *offset = offset.saturating_add(old).saturating_sub(new);
+        let blocks: SmallVec<[BlockId; 4]> = self[from].blocks.drain(run).collect();
+        for &block in &blocks {
+            let block = &mut self.blocks[block];
+            block.parent = Some(to);
+            rebase(&mut block.start);
+            rebase(&mut block.body);
+            block.arguments.iter().for_each(|&value| rebase(&mut self.values[value].spelled.offset));
+        }
+        self[to].blocks.insert_from_slice(position, &blocks);
+    }
+
     pub fn push_block(&mut self, region: RegionId, block: BlockId) {
         self.insert_block(region, self[region].blocks.len(), block);
     }
@@ -120,7 +144,7 @@ impl Ir {
         *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = Some(op);
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = Some(op);
         if self[op].order == low {
-            self.renumber(block);
+            self.renumber(op);
         }
         if let Some(name) = self[op].attr(Name::SYM_NAME) {
             self.symbols.entry((block, name)).or_default().push(op);
@@ -129,10 +153,16 @@ impl Ir {
         }
     }
 
-    fn renumber(&mut self, block: BlockId) {
-        let (mut cursor, mut order) = (self[block].first, 0);
-        while let Some(op) = cursor {
-            order += ORDER_STRIDE;
+    /// Spreads out the ops from `first` on, as far as needed to find room. That is logarithmic work on average.
+    fn renumber(&mut self, first: OpId) {
+        let (low, mut count, mut end) = (self[first].order, 1u64, self[first].next);
+        while let Some(op) = end.filter(|&op| self[op].order - low <= count.saturating_mul(count + 1)) {
+            (count, end) = (count + 1, self[op].next);
+        }
+        let step = end.map_or(ORDER_STRIDE, |end| (self[end].order - low) / (count + 1));
+        let (mut cursor, mut order) = (Some(first), low);
+        while let Some(op) = cursor.filter(|_| cursor != end) {
+            order += step;
             self[op].order = order;
             cursor = self[op].next;
         }
@@ -160,8 +190,15 @@ impl Ir {
 
     /// Unlinks the op and frees it with all that it holds. Operands elsewhere that used its values become unset.
     pub fn erase_op(&mut self, op: OpId) {
-        self.unlink_op(op);
-        let doomed: SmallVec<[OpId; 8]> = self.walk(op).collect();
+        self.erase_ops(&[op]);
+    }
+
+    /// As [`Ir::erase_op`] for each of these distinct ops, in time that is linear even if they share operands.
+    pub fn erase_ops(&mut self, ops: &[OpId]) {
+        for &op in ops {
+            self.unlink_op(op);
+        }
+        let doomed: SmallVec<[OpId; 8]> = ops.iter().flat_map(|&op| self.walk(op)).collect();
         for &op in &doomed {
             self[op].flags |= OpFlags::ERASED;
         }
@@ -232,6 +269,10 @@ impl Ir {
     /// Replaces the whole operand list, and returns the old one.
     pub fn set_operands(&mut self, op: OpId, operands: impl IntoIterator<Item = Operand>) -> SmallVec<[Operand; 2]> {
         let old = std::mem::replace(&mut self[op].operands, operands.into_iter().collect());
+        // Swapping two operands leaves the use lists as they are, however long those are.
+        if matches!((&old[..], self[op].operands()), ([a, b], [c, d]) if a.value == d.value && b.value == c.value) {
+            return old;
+        }
         old.iter().filter_map(|operand| operand.value).for_each(|value| self.drop_use(value, op));
         for value in self.ops[op].operands.iter().filter_map(|operand| operand.value) {
             self.values[value].users.push(op);
