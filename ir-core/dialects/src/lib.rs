@@ -1,12 +1,17 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
+mod arith;
 mod builtin;
 mod cf;
+mod complex;
 mod dlti;
+pub mod fold;
 mod func;
 pub mod function_syntax;
+mod index;
 pub mod index_list;
 pub mod llvm;
+mod math;
 mod scf;
 mod toolkit;
 

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod dwarf;
+pub(crate) mod fold;
 mod natives;
 mod type_syntax;
 pub mod types;

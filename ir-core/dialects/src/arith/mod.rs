@@ -1,0 +1,3 @@
+//! `arith`.
+
+pub(crate) mod fold;

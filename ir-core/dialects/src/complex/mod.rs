@@ -1,0 +1,3 @@
+//! `complex`.
+
+pub(crate) mod fold;

@@ -1,0 +1,3 @@
+//! `math`.
+
+pub(crate) mod fold;
