@@ -2,12 +2,14 @@
 //!
 //! [`Passes`] reads a [`Pipeline`] from text. [`Pipeline::run`] runs it on a copy of the IR and gives a [`Preview`].
 
+pub mod driver;
+pub mod llvm;
 mod module;
 mod passes;
 mod pipeline;
 mod preview;
 
 pub use module::{Module, Origin};
-pub use passes::{Pass, Passes, Stop};
+pub use passes::{Pass, Passes, Stop, handling_pass};
 pub use pipeline::{Options, Pipeline, Step};
 pub use preview::*;

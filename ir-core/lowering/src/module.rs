@@ -1,8 +1,11 @@
 //! The copy of the IR that a pipeline changes, and where each of its ops came from.
 
-use ir::{Context, Diagnostic, Id, Ir, OpId};
+use std::cell::RefCell;
 
-use crate::{Preview, StepReport};
+use ir::{Context, Diagnostic, Id, Ir, Name, OpId, OpName, Rule};
+use rustc_hash::FxHashMap;
+
+use crate::{Preview, StepReport, Subject};
 
 /// How an op of a preview came to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,15 +26,52 @@ pub struct Module<'a> {
     pub report: StepReport,
     pub diagnostics: Vec<Diagnostic>,
     pub(crate) step: u32,
+    /// The name of the running pass.
+    pub(crate) pass: &'a str,
     pub(crate) origins: Origins,
     pub(crate) is_cancelled: &'a dyn Fn() -> bool,
+    /// Names by the address and length of their literal, which spares hashing their text and locking the context.
+    names: RefCell<FxHashMap<(usize, usize), Name>>,
 }
 
 impl<'a> Module<'a> {
     pub(crate) fn new(cx: &'a Context, ir: Ir, is_cancelled: &'a dyn Fn() -> bool) -> Self {
         let (report, origins) = (StepReport::default(), Origins::default());
-        Self { cx, ir, report, diagnostics: Vec::new(), step: 0, origins, is_cancelled }
+        Self {
+            cx,
+            ir,
+            report,
+            diagnostics: Vec::new(),
+            step: 0,
+            pass: "",
+            origins,
+            is_cancelled,
+            names: RefCell::default(),
+        }
     }
+
+    pub fn name(&self, text: &'static str) -> Name {
+        *self.names.borrow_mut().entry((text.as_ptr().addr(), text.len())).or_insert_with(|| self.cx.name(text))
+    }
+
+    /// Reports an error at `op`. It does not by itself fail the pass.
+    pub fn error(&mut self, op: OpId, message: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::new(Rule::FailedConversion, self.ir.name_range(op), message));
+    }
+
+    pub fn subject(&self, op: OpId) -> Subject {
+        Subject { source: self.origins.source(op), name: self.ir[op].name }
+    }
+
+    pub(crate) fn user_of(&self, cast: OpId) -> Option<OpId> {
+        first_user(&self.ir, cast)
+    }
+}
+
+/// The first op in the text that uses a result of `op`, preferring one that is not a cast.
+pub(crate) fn first_user(ir: &Ir, op: OpId) -> Option<OpId> {
+    let users = ir[op].results().iter().flat_map(|&result| ir[result].users()).copied();
+    users.min_by_key(|&user| (ir[user].name == OpName::CAST, ir.start_of(user)))
 }
 
 /// An op with no entry is the source op of the same id.
@@ -41,6 +81,19 @@ pub(crate) struct Origins(Vec<Option<Origin>>);
 impl Origins {
     pub fn get(&self, op: OpId) -> Option<Origin> {
         *self.0.get(op.index())?
+    }
+
+    pub fn set(&mut self, op: OpId, origin: Origin) {
+        if self.0.len() <= op.index() {
+            self.0.resize(op.index() + 1, None);
+        }
+        self.0[op.index()] = Some(origin);
+    }
+
+    pub fn set_materialization(&mut self, cast: OpId, index: u32) {
+        if let Some(origin) = self.get(cast) {
+            self.set(cast, Origin { materialization: Some(index), ..origin });
+        }
     }
 
     pub fn source(&self, op: OpId) -> OpId {

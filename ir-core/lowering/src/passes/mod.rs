@@ -1,9 +1,22 @@
 //! The passes that are known, and those of them that we preview.
 
+mod arith_to_llvm;
+mod cf_to_llvm;
+mod complex_to_llvm;
+mod func_to_llvm;
+mod index_to_llvm;
+mod math_to_llvm;
+mod openmp_to_llvm;
+mod reconcile;
+mod remedies;
+mod to_llvm;
+mod ub_to_llvm;
+
 use std::sync::Arc;
 
 use ir::spec::PassSpec;
 use ir::{OpId, OpName};
+pub use remedies::handling_pass;
 use rustc_hash::FxHashMap;
 
 use crate::{Module, Options};
@@ -13,6 +26,8 @@ use crate::{Module, Options};
 pub enum Stop {
     /// It has reported an error.
     Failed,
+    /// The IR has ops on which we cannot tell what it does. It has said which, and changed nothing.
+    NotPreviewed,
     Cancelled,
 }
 
@@ -22,6 +37,38 @@ pub trait Pass: Send + Sync {
 
     /// Whether it has a pattern for the op.
     fn handles(&self, op: OpName) -> bool;
+}
+
+/// One of MLIR's passes that we preview. It attaches to the bundled spec of its name.
+#[derive(Clone, Copy)]
+struct Builtin {
+    name: &'static str,
+    run: fn(&mut Module<'_>, OpId, &Options) -> Result<(), Stop>,
+    handles: fn(OpName) -> bool,
+}
+
+/// Of those that handle an op, the first is the one to recommend.
+const BUILTINS: &[Builtin] = &[
+    arith_to_llvm::PASS,
+    func_to_llvm::PASS,
+    cf_to_llvm::PASS,
+    index_to_llvm::PASS,
+    math_to_llvm::PASS,
+    ub_to_llvm::PASS,
+    complex_to_llvm::PASS,
+    reconcile::PASS,
+    openmp_to_llvm::PASS,
+    to_llvm::PASS,
+];
+
+impl Pass for Builtin {
+    fn run(&self, module: &mut Module<'_>, root: OpId, options: &Options) -> Result<(), Stop> {
+        (self.run)(module, root, options)
+    }
+
+    fn handles(&self, op: OpName) -> bool {
+        (self.handles)(op)
+    }
 }
 
 /// The registry of passes.
@@ -34,7 +81,10 @@ pub struct Passes {
 impl Passes {
     /// Knows these passes, and previews those that we have an implementation of.
     pub fn new(specs: impl IntoIterator<Item = PassSpec>) -> Self {
-        Self { specs: specs.into_iter().map(|spec| (spec.name.clone(), spec)).collect(), previewed: Vec::new() }
+        let specs: FxHashMap<_, _> = specs.into_iter().map(|spec| (spec.name.clone(), spec)).collect();
+        let known = BUILTINS.iter().filter(|pass| specs.contains_key(pass.name));
+        let previewed = known.map(|&pass| (pass.name.into(), Arc::new(pass) as Arc<dyn Pass>)).collect();
+        Self { specs, previewed }
     }
 
     /// Adds a previewed pass, such as a user's own target. It replaces any other of its name.

@@ -44,6 +44,9 @@ pub(super) fn misfit(kind: &ParamKind, value: &str) -> Option<String> {
         {
             Some(format!("an unsigned {width}-bit integer"))
         }
+        ParamKind::Enum(spec) if spec.value_of(value).is_none() => {
+            Some(spec.cases.iter().map(|case| case.keyword.as_str()).collect::<Vec<_>>().join(" or "))
+        }
         _ => None,
     }
 }

@@ -62,7 +62,13 @@ impl Passes {
             return Err(with_nearest(Diagnostic::new(Rule::UnknownPass, range, message), name, names));
         };
         let pass = self.previewed().find(|(other, _)| *other == name).map(|(_, pass)| pass.clone());
-        Ok(Step { name: name.into(), range, anchors: Vec::new(), options: read_options(spec, options)?, pass })
+        Ok(Step {
+            name: name.into(),
+            range,
+            anchors: Vec::new(),
+            options: read_options(spec, options, pass.is_some())?,
+            pass,
+        })
     }
 
     fn check_anchor(&self, step: &Step) -> Parsed<()> {
@@ -76,7 +82,8 @@ impl Passes {
     }
 }
 
-fn read_options(spec: &PassSpec, mut cursor: Cursor<'_>) -> Parsed<Options> {
+/// Values are checked only for a previewed pass: the others may parse theirs in ways that a spec does not tell.
+fn read_options(spec: &PassSpec, mut cursor: Cursor<'_>, checks_values: bool) -> Parsed<Options> {
     let mut options = Vec::new();
     loop {
         let (name, range) = cursor.word(|c| c == '=');
@@ -88,7 +95,7 @@ fn read_options(spec: &PassSpec, mut cursor: Cursor<'_>) -> Parsed<Options> {
             return Err(with_nearest(*error, name, spec.options.iter().map(|option| option.name.as_str())));
         };
         let value = if cursor.eat('=') { cursor.value()? } else { "" };
-        if let Some(wanted) = misfit(&option.kind, value) {
+        if let Some(wanted) = misfit(&option.kind, value).filter(|_| checks_values) {
             let range = TextRange::new(range.start, cursor.at as u32);
             return Err(malformed(range, format!("option {name} of {} takes {wanted}, not '{value}'", spec.name)));
         }

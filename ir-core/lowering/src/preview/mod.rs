@@ -1,7 +1,9 @@
 //! Running a pipeline.
 
+mod explain;
 mod report;
 
+pub use explain::*;
 use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, Type};
 pub use report::*;
 
@@ -25,7 +27,7 @@ pub enum Ending {
     Finished,
     /// This step failed, or left IR that the verifier rejects.
     Failed(usize),
-    /// This step names a pass that we do not preview. The steps before it ran.
+    /// We do not preview this step's pass, or not on this IR. The steps before it ran.
     NotPreviewed(usize),
     /// The IR has ops that we could not read, so no step ran. The diagnostics name them.
     Refused,
@@ -55,32 +57,32 @@ impl Pipeline {
                 ending = Ending::NotPreviewed(number);
                 break;
             };
-            module.step = number as u32;
-            let roots = roots(cx, &module.ir, step);
-            let mut failed = false;
-            for root in roots {
-                match pass.run(&mut module, root, &step.options) {
-                    Ok(()) => {}
-                    Err(Stop::Failed) => failed = true,
-                    Err(Stop::Cancelled) => return Err(Cancelled),
+            (module.step, module.pass) = (number as u32, &step.name);
+            let mut outcome = Ok(());
+            for root in roots(cx, &module.ir, step) {
+                // As in MLIR, a failure on one op does not keep a nested pass from the others.
+                if matches!(outcome, Ok(()) | Err(Stop::Failed)) {
+                    outcome = pass.run(&mut module, root, &step.options).and(outcome);
                 }
             }
-            if (module.is_cancelled)() {
-                return Err(Cancelled);
-            }
-            if !failed {
-                let errors = verify(&module.ir).into_iter().filter(Diagnostic::is_error);
-                let before = module.diagnostics.len();
-                module.diagnostics.extend(errors.map(|error| error.with_note(None, format!("after {}", step.name))));
-                failed = module.diagnostics.len() > before;
-            }
+            ending = match outcome {
+                _ if is_cancelled() => return Err(Cancelled),
+                Ok(()) if passes_verifier(&mut module, verify) => Ending::Finished,
+                Ok(()) | Err(Stop::Failed) => Ending::Failed(number),
+                Err(Stop::NotPreviewed) => Ending::NotPreviewed(number),
+                Err(Stop::Cancelled) => return Err(Cancelled),
+            };
             steps.push(std::mem::take(&mut module.report));
-            if failed {
-                ending = Ending::Failed(number);
-            }
         }
         Ok(Preview { ir: module.ir, ending, steps, diagnostics: module.diagnostics, origins: module.origins })
     }
+}
+
+fn passes_verifier(module: &mut Module<'_>, verify: &dyn Fn(&Ir) -> Vec<Diagnostic>) -> bool {
+    let before = module.diagnostics.len();
+    let errors = verify(&module.ir).into_iter().filter(Diagnostic::is_error);
+    module.diagnostics.extend(errors.map(|error| error.with_note(None, format!("in the IR after {}", module.pass))));
+    module.diagnostics.len() == before
 }
 
 /// An error for each op whose operands, results or meaning are a guess.

@@ -27,6 +27,8 @@ pub struct Subject {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stuck {
     pub op: Subject,
+    /// Its id in the IR that the step worked on.
+    pub id: OpId,
     pub cause: Cause,
     /// Whether it fails the step. Otherwise it stays as it is.
     pub is_error: bool,
@@ -41,6 +43,20 @@ pub enum Cause {
     Declined(&'static str),
     /// A pattern made an op of this name, which got stuck in turn.
     Product(OpName, Box<Cause>),
+}
+
+impl Cause {
+    /// For an op that is not as its pattern expects, which the verifier rules out for the bundled dialects.
+    pub const MALFORMED: Cause = Cause::Declined("it does not have the form that its pattern expects");
+    pub const NOT_ONE_TO_ONE: Cause = Cause::Declined("its pattern needs each type to convert to exactly one");
+
+    /// The cause at the end of a chain of products.
+    pub fn root(&self) -> &Cause {
+        match self {
+            Cause::Product(_, cause) => cause.root(),
+            _ => self,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
