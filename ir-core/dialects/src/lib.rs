@@ -1,6 +1,7 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
 mod arith;
+mod bufferization;
 mod builtin;
 mod cf;
 mod complex;
@@ -12,7 +13,10 @@ mod index;
 pub mod index_list;
 pub mod llvm;
 mod math;
+mod memref;
 mod scf;
+mod shaped;
+mod tensor;
 mod toolkit;
 
 pub use toolkit::{Hooks, Toolkit};
@@ -20,12 +24,16 @@ pub use toolkit::{Hooks, Toolkit};
 fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
+        bufferization::register,
         builtin::register,
         cf::register,
         dlti::register,
         func::register,
+        index_list::register,
         llvm::register,
+        memref::register,
         scf::register,
+        tensor::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

@@ -344,3 +344,8 @@ impl Type {
 pub fn quoted_types(cx: &Context, types: impl IntoIterator<Item = Type>) -> String {
     types.into_iter().map(|ty| ty.quoted(cx).to_string()).collect::<Vec<_>>().join(", ")
 }
+
+/// Numbers with commas between them, as MLIR's diagnostics list them.
+pub fn listed(numbers: &[impl ToString]) -> String {
+    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+}

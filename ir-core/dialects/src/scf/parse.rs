@@ -76,7 +76,7 @@ fn forall<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let mut arguments = induction_variables(p)?;
     let list = |p: &mut Parser<'a>| IndexList::parse(p, Brackets::Paren);
     let lists = if p.eat_keyword("in") {
-        let repeated = |entry| IndexList { entries: vec![entry; arguments.len()], values: Vec::new() };
+        let repeated = |entry| IndexList { entries: vec![entry; arguments.len()], ..IndexList::default() };
         [repeated(0), list(p)?, repeated(1)]
     } else {
         [

@@ -157,6 +157,14 @@ impl<'a> Op<'a> {
         self.attr(name)?.as_enum(self.cx())
     }
 
+    /// The keyword of an enum that is stored as an integer.
+    pub fn enum_keyword(self, name: &str) -> Option<&'a str> {
+        match &self.spec()?.attributes.iter().find(|spec| spec.name == name)?.constraint.kind {
+            crate::spec::AttrKind::Enum(spec) => spec.keyword_of(self.enum_attr(name)?.cast_unsigned()),
+            _ => None,
+        }
+    }
+
     pub fn str_attr(self, name: &str) -> Option<&'a str> {
         self.attr(name)?.as_str(self.cx())
     }

@@ -3,10 +3,10 @@
 //! The type comes after the payload. So a payload is first scanned for its shape and for the few elements that decide
 //! whether all fit a type; it is read a second time only to keep its values, or to find its first fault.
 
-use ir::{Attr, AttrKind, Context, DenseData, Diagnostic, FloatKind, Rule, Signedness, TextRange, Type};
+use ir::{Attr, AttrKind, Context, DenseData, Diagnostic, FloatKind, Rule, Signedness, TextRange, Type, listed};
 
+use super::might_implement;
 use super::numbers::{Integer, IntegerFormat, Literal};
-use super::{listed, might_implement};
 use crate::{Brackets, Parsed, Parser, Tok, lexer};
 
 /// Past either of these, a payload is kept only on request.

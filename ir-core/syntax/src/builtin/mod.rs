@@ -33,8 +33,3 @@ fn implements(cx: &Context, attr: Attr, interface: &str) -> bool {
 fn is_unreadable(cx: &Context, attr: Attr) -> bool {
     matches!(attr.kind(cx), AttrKind::Unknown | AttrKind::Opaque { .. })
 }
-
-/// Numbers with commas between them, as MLIR's messages list them.
-fn listed(numbers: &[impl ToString]) -> String {
-    numbers.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-}

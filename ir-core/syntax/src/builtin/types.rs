@@ -1,9 +1,9 @@
 //! Builtin types.
 
-use ir::{Attr, AttrKind, DYNAMIC, FloatKind, Signedness, Type, TypeKind};
+use ir::{Attr, AttrKind, DYNAMIC, FloatKind, Signedness, Type, TypeKind, listed};
 
 use super::numbers::{MAX_INTEGER_WIDTH, magnitude};
-use super::{implements, is_unreadable, listed, might_implement};
+use super::{implements, is_unreadable, might_implement};
 use crate::{Brackets, Parsed, Parser, Tok, Types};
 
 impl Parser<'_> {

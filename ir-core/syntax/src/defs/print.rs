@@ -9,17 +9,16 @@ use super::format::{Element, ElementKind, Field};
 use super::hooks::Body;
 use super::parse::argument_values;
 use super::symbol::show_symbol;
-use super::{Entity, own_type, show_param};
+use super::{Entity, show_param};
 use crate::Syntax;
 
 pub(crate) fn write_type(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
     write_full::<Type>(syntax, cx, instance, out)
 }
 
-/// With the `: type` of a typed attribute.
+/// Without the `: type` of a typed attribute.
 pub(crate) fn write_attr(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
-    write_full::<Attr>(syntax, cx, instance, out)?;
-    own_type(cx, instance).filter(|ty| *ty != Type::NONE).map_or(Ok(()), |ty| write!(out, " : {}", ty.show(cx)))
+    write_full::<Attr>(syntax, cx, instance, out)
 }
 
 /// What follows the mnemonic, or the whole type if nothing does.

@@ -28,7 +28,8 @@ impl Syntax {
     ) -> fmt::Result {
         budget::part(out, |out| {
             self.write_attr_kind(cx, attr, out)?;
-            let Some(ty) = attr.ty(cx).filter(|_| suffix != TypeSuffix::Never) else { return Ok(()) };
+            let ty = attr.ty(cx).or_else(|| crate::defs::own_type(cx, attr.instance(cx)?));
+            let Some(ty) = ty.filter(|_| suffix != TypeSuffix::Never) else { return Ok(()) };
             let is_implied = match attr.kind(cx) {
                 AttrKind::Unknown | AttrKind::Integer { ty: Type::I1, .. } => true,
                 AttrKind::Integer { ty: Type::I64, .. } => suffix == TypeSuffix::UnlessDefault,

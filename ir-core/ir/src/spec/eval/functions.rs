@@ -92,11 +92,8 @@ fn on_type<'a>(cx: &'a Context, function: Function, ty: Type, rest: &[Datum<'a>]
         | (Function::Outputs, TypeKind::Function { results: types, .. })
         | (Function::Members, TypeKind::Tuple(types)) => Datum::Types(types),
         (Function::Leaves, TypeKind::Tuple(_)) => leaves(cx, ty)?,
-        (Function::HasIdentityLayout, TypeKind::MemRef { layout, .. }) => layout.is_none().into(),
-        (Function::IsStrided, TypeKind::MemRef { layout, .. }) => match layout.map(|layout| layout.kind(cx)) {
-            None | Some(AttrKind::Strided { .. }) => true.into(),
-            Some(_) => super::native(cx, "MemRefType::isStrided", &[ty.into()]),
-        },
+        (Function::HasIdentityLayout, TypeKind::MemRef { .. }) => ty.has_identity_layout(cx)?.into(),
+        (Function::IsStrided, TypeKind::MemRef { .. }) => ty.is_strided(cx)?.into(),
         _ if !ty.is_shaped(cx) => return None,
         (Function::HasRank, _) => ty.shape(cx).is_some().into(),
         (Function::HasStaticShape, _) => ty.has_static_shape(cx).into(),

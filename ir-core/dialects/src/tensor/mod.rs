@@ -1,0 +1,13 @@
+//! `tensor`. All of its ops have declarative formats.
+
+mod construction;
+mod reshapes;
+mod slices;
+
+use crate::Hooks;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    for register in [construction::register, reshapes::register, slices::register] {
+        register(&mut hooks.verify);
+    }
+}
