@@ -200,28 +200,24 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
         Ok(())
     }
 
-    /// Whether folding has made the op legal. A change in place stays even if not.
+    /// Whether folding has made the op legal. Changes in place stay even if not, unless they lead to a constant that
+    /// cannot be made legal.
     fn fold(&mut self, op: OpId) -> bool {
-        for _ in 0..MOST_FOLDS_IN_PLACE {
+        let start = self.rewriter.checkpoint();
+        for folds in 0..MOST_FOLDS_IN_PLACE {
             match self.rewriter.read(op, dialects::fold::fold) {
-                None => break,
-                Some(Fold::InPlace(update)) => {
-                    self.update(op, *update);
-                    if self.judge(op) == Some(true) {
+                None => return folds > 0 && self.judge(op) == Some(true),
+                Some(Fold::InPlace(update)) => self.update(op, *update),
+                Some(Fold::Results(results)) => {
+                    let constants = self.rewriter.checkpoint();
+                    if self.replace_by_fold(op, &results).is_some() && self.legalize_products(constants).is_ok() {
                         return true;
                     }
-                }
-                Some(Fold::Results(results)) => {
-                    let start = self.rewriter.checkpoint();
-                    let is_folded =
-                        self.replace_by_fold(op, &results).is_some() && self.legalize_products(start).is_ok();
-                    if !is_folded {
-                        self.rewriter.roll_back(start);
-                    }
-                    return is_folded;
+                    break;
                 }
             }
         }
+        self.rewriter.roll_back(start);
         false
     }
 

@@ -37,6 +37,9 @@ pub(super) fn register(folders: &mut Folders) {
     for &(name, formula) in FORMULAS {
         folders.add(name, move |op| compute(op, |[a, b]| formula(a, b)));
     }
+    folders.add("arith.shli", |op| shift(op, |a, by| a.with(a.signed() << by)));
+    folders.add("arith.shrsi", |op| shift(op, |a, by| a.with(a.signed() >> by)));
+    folders.add("arith.shrui", |op| shift(op, |a, by| a.with(a.unsigned() >> by)));
     let extremes = [("maxsi", true, true), ("maxui", false, true), ("minsi", true, false), ("minui", false, false)];
     for (name, is_signed, is_maximum) in extremes {
         folders.add(OpName::new(&format!("arith.{name}")), move |op| extreme(op, is_signed, is_maximum));
@@ -66,9 +69,6 @@ const FORMULAS: &[(&str, Formula)] = &[
     }),
     ("arith.remsi", |a, b| a.remainder(b, true)),
     ("arith.remui", |a, b| a.remainder(b, false)),
-    ("arith.shli", |a, b| Some(a.with(a.signed() << b.shift_below(a.width)?))),
-    ("arith.shrsi", |a, b| Some(a.with(a.signed() >> b.shift_below(a.width)?))),
-    ("arith.shrui", |a, b| Some(a.with(a.unsigned() >> b.shift_below(a.width)?))),
 ];
 
 /// The operand at `side`, if the right one is a constant that passes the test.
@@ -103,6 +103,14 @@ fn undo_product(op: Op<'_>, flag: i64) -> Option<Fold> {
     let (lhs, rhs) = sides(op)?;
     let product = made_by(lhs, op_name!("arith.muli"))?;
     cofactor(product, rhs).filter(|_| product.enum_attr("overflowFlags").unwrap_or(0) & flag != 0).map(Fold::from)
+}
+
+/// MLIR asks only of the last distance that it is less than the width.
+fn shift(op: Op<'_>, formula: fn(&Int, u32) -> Int) -> Option<Fold> {
+    let (lhs, rhs) = sides(op)?;
+    let last = elements(op.cx(), constant_of(rhs)?)?.pop().filter(|_| !is_poison(lhs))?;
+    last.shift_below(last.width)?;
+    compute(op, |[a, b]| Some(formula(a, b.shift_below(a.width).unwrap_or(a.width))))
 }
 
 fn extreme(op: Op<'_>, is_signed: bool, is_maximum: bool) -> Option<Fold> {

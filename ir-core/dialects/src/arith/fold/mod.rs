@@ -38,12 +38,14 @@ fn compare_integers(op: Op<'_>) -> Option<Fold> {
     if let Some(truth) = truth.filter(is_boolean) {
         return Some(truth.into());
     }
-    let constant = constant_of(lhs)?;
+    constant_of(lhs)?;
     if constant_of(rhs).is_none() {
         let mirrored = [0, 1, 4, 5, 2, 3, 8, 9, 6, 7].get(predicate as usize)?;
         return Some(Update::operands([rhs, lhs]).with_attr("predicate", cx.integer_attr(*mirrored, Type::I64)).into());
     }
-    constant.ty(cx)?;
+    if is_poison(lhs) || is_poison(rhs) {
+        return None;
+    }
     compute(op, |[a, b]| Some(Int::new(a.compare(predicate, b), 1)))
 }
 

@@ -3,7 +3,7 @@
 use ir::{OpId, Type, ValueId, op_name};
 
 use super::Convention;
-use super::function::{carry_dictionaries, draft_like, set_dictionaries, signature};
+use super::function::{carry, draft_like, signature};
 use crate::driver::{Rewritten, Slot, Values};
 use crate::llvm::{Builder, types};
 use crate::{Cause, Types};
@@ -25,10 +25,13 @@ fn declare_wrapper(b: &mut Builder<'_, '_>, old: OpId) -> Rewritten<Wrapper> {
     let name = b.required_attr(old, "sym_name")?.as_bytes(cx).ok_or(Cause::MALFORMED)?;
     let mut new = draft_like(b, old, cx.string_attr([b"_mlir_ciface_", name].concat()), ty);
     if stored_result.is_none() {
-        carry_dictionaries(b, old, &mut new, "res_attrs");
-        carry_dictionaries(b, old, &mut new, "arg_attrs");
+        carry(b, old, &mut new, "res_attrs");
+        carry(b, old, &mut new, "arg_attrs");
     } else if let Some(attrs) = b.attr(old, "arg_attrs").and_then(|attrs| attrs.as_array(cx)) {
-        set_dictionaries(b, &mut new, "arg_attrs", &[&[cx.dictionary_attr([])], attrs].concat());
+        let none = cx.dictionary_attr([]);
+        if attrs.iter().any(|&attrs| attrs != none) {
+            new.set_attr(b.name("arg_attrs"), cx.array_attr([&[none], attrs].concat()));
+        }
     }
     Ok(Wrapper { op: b.create(new), params, stored_result })
 }

@@ -55,9 +55,11 @@ pub(super) fn convert(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
 
     let mut new = draft_like(b, old, b.required_attr(old, "sym_name")?, ty);
     carry_llvm_attrs(b, old, &mut new)?;
-    set_dictionaries(b, &mut new, "arg_attrs", &param_attrs);
+    if !param_attrs.is_empty() {
+        new.set_attr(b.name("arg_attrs"), cx.array_attr(param_attrs));
+    }
     if results.len() == 1 {
-        carry_dictionaries(b, old, &mut new, "res_attrs");
+        carry(b, old, &mut new, "res_attrs");
     }
     let (body, new_body) = (b.region(old, 0)?, new.regions[0]);
     let entry = b.ir()[body].blocks().first().copied();
@@ -131,13 +133,6 @@ fn convert_argument_attrs(b: &Builder<'_, '_>, attrs: Attr) -> Rewritten<Attr> {
     Ok(b.cx.attr(AttrKind::Dictionary(entries.collect::<Rewritten<_>>()?)))
 }
 
-/// Sets the attributes of each argument or result, unless none has any.
-pub(super) fn set_dictionaries(b: &Builder<'_, '_>, new: &mut NewOp, name: &'static str, dictionaries: &[Attr]) {
-    if dictionaries.iter().any(|attrs| attrs.as_dictionary(b.cx).is_some_and(|entries| !entries.is_empty())) {
-        new.set_attr(b.name(name), b.cx.array_attr(dictionaries.iter().copied()));
-    }
-}
-
-pub(super) fn carry_dictionaries(b: &Builder<'_, '_>, old: OpId, new: &mut NewOp, name: &'static str) {
-    set_dictionaries(b, new, name, b.attr(old, name).and_then(|attrs| attrs.as_array(b.cx)).unwrap_or_default());
+pub(super) fn carry(b: &Builder<'_, '_>, old: OpId, new: &mut NewOp, name: &'static str) {
+    new.attrs.extend(b.attr(old, name).map(|value| (b.name(name), value)));
 }
