@@ -114,7 +114,8 @@ models! {
     signature: fn(Op<'_>) -> Option<Signature>;
     /// Replaces the check that a function's entry block matches its signature (`verifyBody`).
     function_body: Hook;
-    /// `isDeclaration` of a symbol. A declaration may not be public. By default no symbol is one.
+    /// `isDeclaration` of a symbol. A declaration may not be public. By default only a function is one, if it has no
+    /// body and defines that method.
     is_declaration: fn(Op<'_>) -> bool;
     /// `getSuccessorRegions`, from a region or, given `None`, from outside the op.
     region_edges: for<'a> fn(Op<'a>, Option<Region<'a>>) -> Option<RegionEdges<'a>>;

@@ -50,7 +50,7 @@ enum Reach {
 impl Plan {
     pub fn new(hooks: &Hooks, info: Option<&OpInfo>) -> Self {
         let Some(OpInfo { name, spec, traits, .. }) = info else { return Self::default() };
-        let own = hooks.ops.get(*name).cloned().unwrap_or_default();
+        let own = with_stand_ins(hooks.ops.get(*name).cloned().unwrap_or_default(), spec);
         let mut plan = Self { traits: *traits, hooks: own.clone(), ..Self::default() };
         plan.has_graph_regions = match traits.contains(Traits::REGION_KINDS) {
             true => spec.has_trait("HasOnlyGraphRegion").then_some(true),
@@ -139,8 +139,6 @@ impl Plan {
             "CastOpInterface" => hooks.cast_compatible.is_none(),
             "OffsetSizeAndStrideOpInterface" => hooks.slice_ranks.is_none(),
             "DestinationStyleOpInterface" => hooks.destination_inits.is_none(),
-            // Its `verifyType` and `verifyBody` may be hand-written, and ODS does not say.
-            "FunctionOpInterface" => true,
             _ => false,
         }
     }
@@ -160,8 +158,26 @@ impl Plan {
 
     /// Whether it holds every check that MLIR has for the op.
     pub fn covers(&self, spec: &OpSpec) -> bool {
-        self.hooks.is_complete || !(spec.has_verifier || spec.has_region_verifier || self.has_unknown_trait)
+        let is_hand_written = spec.has_verifier || spec.has_region_verifier || !spec.own_methods.is_empty();
+        self.hooks.is_complete || !(is_hand_written || self.has_unknown_trait)
     }
+}
+
+/// Where an op replaces an interface's default with code that no hook models, the default must not judge it.
+fn with_stand_ins(mut hooks: OpHooks, spec: &OpSpec) -> OpHooks {
+    if spec.has_own_method("verifyBody") {
+        hooks.function_body.get_or_insert(|_| Some(()));
+    }
+    if spec.has_own_method("areTypesCompatible") {
+        hooks.edge_compatible.get_or_insert(|_, _, _| true);
+    }
+    if spec.has_own_method("isCompatibleReturnTypes") && hooks.infer_results.is_none() {
+        hooks.compatible_result.get_or_insert(|_, _, _| true);
+    }
+    if spec.has_own_method("isDeclaration") && spec.has_trait("FunctionOpInterface") {
+        hooks.is_declaration.get_or_insert(|op| op.body().is_none());
+    }
+    hooks
 }
 
 /// Given the op itself, dialect code may look at anything.

@@ -64,10 +64,7 @@ impl Checker<'_, '_> {
             return Some(());
         }
         op.view.record(Read::Symbol(name));
-        let namesakes = ir.symbols_named(op.data().parent()?, name).iter().copied();
-        let first = namesakes
-            .filter(|&other| !ir[other].is_guessed())
-            .fold(op.id, |first, other| if ir.is_before(other, first) { other } else { first });
+        let first = *ir.symbols_named(op.data().parent()?, name).iter().find(|&&other| !ir[other].is_guessed())?;
         if first == op.id {
             return Some(());
         }

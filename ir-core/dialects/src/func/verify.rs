@@ -5,7 +5,6 @@ use verify::Hooks;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
-        .is_declaration("func.func", |op| op.body().is_none())
         .op("func.return", returned_types)
         .symbol_uses("func.call", call)
         .symbol_uses("func.constant", constant)

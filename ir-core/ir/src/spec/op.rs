@@ -48,6 +48,9 @@ pub struct OpSpec {
     pub has_verifier: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub has_region_verifier: bool,
+    /// Which of `OpSpec::CHECKED_METHODS` hand-written code defines, in place of an interface's default.
+    #[serde(skip_serializing_if = "is_default")]
+    pub own_methods: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub has_folder: bool,
     /// The dialect whose prefix ops directly in this op's regions may leave out.
@@ -64,6 +67,14 @@ pub struct OpSpec {
 }
 
 impl OpSpec {
+    /// The methods of interfaces whose defaults the verifier relies on.
+    pub const CHECKED_METHODS: [&str; 5] =
+        ["areTypesCompatible", "isCompatibleReturnTypes", "isDeclaration", "verifyBody", "verifyType"];
+
+    pub fn has_own_method(&self, name: &str) -> bool {
+        self.own_methods.iter().any(|own| own == name)
+    }
+
     pub fn find_trait(&self, name: &str) -> Option<&TraitSpec> {
         self.traits.iter().find(|spec| spec.name == name)
     }

@@ -147,7 +147,8 @@ impl Ir {
             self.renumber(op);
         }
         if let Some(name) = self[op].attr(Name::SYM_NAME) {
-            self.symbols.entry((block, name)).or_default().push(op);
+            let (ops, namesakes) = (&self.ops, self.symbols.entry((block, name)).or_default());
+            namesakes.insert(namesakes.partition_point(|&other| ops[other].order < ops[op].order), op);
         } else if let Some(name) = self.defined_alias(op) {
             self.aliases.entry(name).or_default().push(op);
         }

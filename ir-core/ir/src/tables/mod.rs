@@ -174,7 +174,7 @@ impl Ir {
         })
     }
 
-    /// The ops directly in `block` whose `sym_name` is the string attribute `name`, in no particular order.
+    /// The ops directly in `block` whose `sym_name` is the string attribute `name`, in the order of the block.
     pub fn symbols_named(&self, block: BlockId, name: Attr) -> &[OpId] {
         self.symbols.get(&(block, name)).map_or(&[], |ops| ops)
     }

@@ -26,8 +26,8 @@ impl<'a> Op<'a> {
             } else if data.is_guessed() {
                 self.view.doubt_if(true);
             } else if data.name == OpName::UNREGISTERED && data.regions().len() == 1 {
-                // MLIR gives up at an unregistered op that might be a table.
-                return None;
+                // MLIR gives up at an op of an unknown dialect that might be a table.
+                self.cx().registry.dialect(self.view.op(op).dialect())?;
             }
         }
         None
@@ -47,8 +47,8 @@ impl<'a> Op<'a> {
                 return None;
             }
             self.view.record(Read::Symbol(name));
-            let candidates = ir.symbols_named(ir.blocks_of(found).next()?, name).iter().copied();
-            found = candidates.min_by_key(|&op| (ir[op].is_guessed(), ir.start_of(op)))?;
+            let candidates = ir.symbols_named(ir.blocks_of(found).next()?, name);
+            found = *candidates.iter().find(|&&op| !ir[op].is_guessed()).or(candidates.first())?;
         }
         Some(self.view.op(found))
     }

@@ -33,6 +33,8 @@ impl<'r> Importer<'_, 'r> {
         spec.structural_traits = spec.traits.len();
         spec.traits.extend(self.traits(&others));
         spec.default_dialect = default_dialect(record, &trait_records);
+        let own_methods = OpSpec::CHECKED_METHODS.into_iter().filter(|method| declares(record, &trait_records, method));
+        spec.own_methods = own_methods.map(str::to_owned).collect();
 
         let scope = OpScope { spec: &spec, class_body: text(record, "extraClassDeclaration") };
         let mut translator = Translator::new(self.index, self.scope, Some(scope), &mut self.gaps);
@@ -101,6 +103,13 @@ impl<'r> Importer<'_, 'r> {
     }
 }
 
+/// Whether the op's own C++ names the method, or it asks for an interface's method to be declared.
+fn declares(op: Record<'_>, traits: &[Record<'_>], method: &str) -> bool {
+    let words = |field| text(op, field).split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    words("extraClassDeclaration").chain(words("extraClassDefinition")).any(|word| word == method)
+        || traits.iter().any(|found| found.string_list("alwaysOverriddenMethods").any(|name| name == method))
+}
+
 fn default_dialect(op: Record<'_>, traits: &[Record<'_>]) -> Option<String> {
     const METHOD: &str = "getDefaultDialect";
     let own = ["extraClassDeclaration", "extraClassDefinition"].map(|field| text(op, field));
@@ -110,9 +119,7 @@ fn default_dialect(op: Record<'_>, traits: &[Record<'_>]) -> Option<String> {
         Some(Cpp::Str(name)) => Some(name).filter(|name| !name.is_empty()),
         // What we cannot read is nearly always the op's own dialect, and assuming so rejects nothing.
         found => {
-            let is_declared = found.is_some()
-                || own.iter().any(|body| body.contains(METHOD))
-                || traits.iter().any(|found| found.string_list("alwaysOverriddenMethods").any(|name| name == METHOD));
+            let is_declared = found.is_some() || declares(op, traits, METHOD);
             index::dialect_name(op).filter(|_| is_declared).map(str::to_owned)
         }
     }
