@@ -22,7 +22,7 @@ fn command(folder: &Path, arguments: &[&str]) -> Command {
     command
 }
 
-fn run_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Ran {
+pub fn run_in(folder: &Path, arguments: &[&str], input: &[u8]) -> Ran {
     let mut process = command(folder, arguments).spawn().unwrap();
     // A command that fails early does not read its input.
     let _ = process.stdin.take().unwrap().write_all(input);

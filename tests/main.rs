@@ -3,6 +3,7 @@
 mod cli;
 mod client;
 mod completion;
+mod configuration;
 mod diagnostics;
 mod hover;
 mod navigation;

@@ -1,6 +1,7 @@
 //! The `mlir-analyzer` binary: the command line, the language server and the editor features behind it.
 
 mod cli;
+mod config;
 mod containment;
 mod ide;
 mod lsp;

@@ -9,6 +9,7 @@ mod project;
 mod run_lines;
 mod section;
 mod settings;
+mod suppressions;
 
 use std::sync::Arc;
 

@@ -1,17 +1,26 @@
 //! What is in effect for a file: the dialects, the user's flags, and what its RUN lines add to those.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use dialects::Toolkit;
+use ir::{Diagnostic, Rule, Severity};
 use lowering::{Passes, Pipeline};
+use ropey::Rope;
 
+use crate::suppressions::is_suppressed;
 use crate::{RunLines, Settings};
 
 /// What holds for all files, before their RUN lines are read.
+#[derive(Clone)]
 pub struct Project {
     pub toolkit: Arc<Toolkit>,
     pub setup: Setup,
-    passes: OnceLock<Passes>,
+    /// For files in which neither `setup` nor a RUN line names one.
+    pub default_pipeline: Option<Pipeline>,
+    /// The user's own. `None` turns a rule off.
+    pub severities: BTreeMap<Rule, Option<Severity>>,
+    passes: Arc<OnceLock<Passes>>,
 }
 
 /// How one file is analyzed.
@@ -24,7 +33,13 @@ pub struct Setup {
 
 impl Project {
     pub fn new(toolkit: Arc<Toolkit>) -> Self {
-        Self { toolkit, setup: Setup::default(), passes: OnceLock::new() }
+        Self {
+            toolkit,
+            setup: Setup::default(),
+            default_pipeline: None,
+            severities: BTreeMap::new(),
+            passes: Arc::default(),
+        }
     }
 
     /// Decoded on first use, which most files never come to.
@@ -42,6 +57,17 @@ impl Project {
                 setup.pipeline = command.previewed_passes(|| self.passes());
             }
         }
+        setup.pipeline = setup.pipeline.or_else(|| self.default_pipeline.clone());
         setup
+    }
+
+    /// The last step before findings about `text` are shown: the user's severities and comments are applied.
+    pub fn shown(&self, text: &Rope, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        diagnostics.retain_mut(|diagnostic| {
+            let severity = self.severities.get(&diagnostic.rule).copied().unwrap_or(Some(diagnostic.severity));
+            diagnostic.severity = severity.unwrap_or(diagnostic.severity);
+            severity.is_some() && !is_suppressed(text, diagnostic)
+        });
+        diagnostics
     }
 }

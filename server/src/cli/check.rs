@@ -7,12 +7,14 @@ use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
 use document::{Analysis, Project, RunLines};
+use indicatif::ProgressBar;
 use ir::{Diagnostic, Severity};
 use rayon::prelude::*;
 
 use super::input::{self, Input};
 use super::render::{self, Source};
 use super::{Failure, Status, output};
+use crate::config::Workspace;
 use crate::containment::contained;
 
 #[derive(Args)]
@@ -28,12 +30,26 @@ pub struct CheckArgs {
     /// The input is meant for translation to LLVM IR, so what stops that is an error
     #[arg(long)]
     translate: bool,
+    /// Exit with status 1 if there are warnings
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Leave out excluded files even when they are named, as a pre-commit hook names them
+    #[arg(long)]
+    force_exclude: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Format {
+    /// Each finding with an excerpt of the source
     Text,
+    /// A line per finding and note
+    Concise,
+    /// One array of objects
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 /// What is kept of a file once its text and IR are gone.
@@ -44,31 +60,43 @@ struct Checked {
 }
 
 struct Checker {
-    project: Project,
+    workspace: Workspace,
     format: Format,
     renderer: Renderer,
 }
 
-pub fn run(mut project: Project, args: CheckArgs) -> Result<Status, Failure> {
-    project.setup.settings.translate = args.translate;
-    project.setup.pipeline = args.passes.map(|text| super::read_pipeline(&project, &text)).transpose()?;
+pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure> {
+    (workspace.flags.translate, workspace.flags.passes) = (args.translate, args.passes);
     let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let checker = Checker { project, format: args.format, renderer };
+    let checker = Checker { workspace, format: args.format, renderer };
 
-    let files: Vec<_> = args.paths.iter().flat_map(|path| input::files(path)).collect();
+    let mut files: Vec<_> = args.paths.iter().flat_map(|path| input::files(&checker.workspace, path)).collect();
+    if args.force_exclude {
+        files.retain(|file| !file.as_ref().is_ok_and(|path| checker.workspace.is_excluded(path) == Ok(true)));
+    }
     let is_alone = files.len() == 1;
-    let check = |file: Result<PathBuf, Failure>| checker.check(&file?, is_alone);
+    // It is drawn only on a terminal.
+    let progress = if is_alone { ProgressBar::hidden() } else { ProgressBar::new(files.len() as u64) };
+    let check = |file: Result<PathBuf, Failure>| {
+        progress.inc(1);
+        checker.check(&file?, is_alone)
+    };
     // One small file is done sooner than threads start.
     let results: Vec<_> =
         if is_alone { files.into_iter().map(check).collect() } else { files.into_par_iter().map(check).collect() };
 
+    progress.finish_and_clear();
+
     let checked: Vec<&Checked> = results.iter().flatten().collect();
     output::to_stdout(|out| write_findings(out, args.format, &checked))?;
-    let status = if count(&checked, Severity::Error) > 0 { Status::FoundErrors } else { Status::Clean };
-    let failures = results.iter().filter_map(|result| result.as_ref().err());
+    let denied = if args.deny_warnings { count(&checked, Severity::Warning) } else { 0 };
+    let status = if count(&checked, Severity::Error) + denied > 0 { Status::FoundErrors } else { Status::Clean };
+    // A fault in a configuration is that of every file below it.
+    let mut seen = rustc_hash::FxHashSet::default();
+    let failures = results.iter().filter_map(|result| result.as_ref().err()).filter(|failure| seen.insert(*failure));
     let status = failures.map(|failure| output::fail(failure)).fold(status, Status::max);
-    if args.format == Format::Text && !checked.is_empty() {
+    if !matches!(args.format, Format::Json | Format::Sarif) && !checked.is_empty() {
         crate::stderr::write_line(&summary(&checked));
     }
     Ok(status)
@@ -76,14 +104,15 @@ pub fn run(mut project: Project, args: CheckArgs) -> Result<Status, Failure> {
 
 impl Checker {
     fn check(&self, path: &Path, exits_next: bool) -> Result<Checked, Failure> {
-        let input = Input::read(path)?;
-        contained(|| self.check_input(&input, exits_next)).map_err(|failure| format!("{}: {failure}", input.name))
+        let (project, input) = (self.workspace.project_for(Some(path))?, Input::read(path)?);
+        contained(|| self.check_input(&project, &input, exits_next))
+            .map_err(|failure| format!("{}: {failure}", input.name))
     }
 
-    fn check_input(&self, input: &Input, exits_next: bool) -> Checked {
+    fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
         let (text, _) = input.text();
-        let setup = self.project.setup_for(&RunLines::new(&text));
-        let analysis = Analysis::new(self.project.toolkit.clone(), setup.settings, &text);
+        let setup = project.setup_for(&RunLines::new(&text));
+        let analysis = Analysis::new(project.toolkit.clone(), setup.settings, &text);
         let mut diagnostics = analysis.diagnostics();
         if let Some(pipeline) = &setup.pipeline {
             let found = document::preview_diagnostics(&analysis, pipeline, &|| false);
@@ -96,6 +125,9 @@ impl Checker {
             std::mem::forget(analysis);
         }
         let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));
+        if !diagnostics.is_empty() {
+            diagnostics = project.shown(&source.text, diagnostics);
+        }
         let findings = diagnostics.iter().map(|diagnostic| (diagnostic.severity, self.render(&source, diagnostic)));
         Checked { findings: findings.collect(), unchecked_ops }
     }
@@ -103,7 +135,13 @@ impl Checker {
     fn render(&self, source: &Source<'_>, diagnostic: &Diagnostic) -> String {
         match self.format {
             Format::Text => render::excerpts::render(source, diagnostic, &self.renderer),
+            Format::Concise => {
+                let lines = render::concise::lines(source, diagnostic);
+                lines.iter().map(|line| crate::stderr::printable(line)).collect::<Vec<_>>().join("\n")
+            }
             Format::Json => render::json::object(source, diagnostic),
+            Format::Sarif => render::sarif::result(source, diagnostic),
+            Format::Github => render::github::command(source, diagnostic),
         }
     }
 }
@@ -112,10 +150,12 @@ fn write_findings(out: &mut dyn Write, format: Format, checked: &[&Checked]) -> 
     let mut findings = checked.iter().flat_map(|file| &file.findings).map(|(_, text)| text);
     match format {
         Format::Text => findings.try_for_each(|text| writeln!(out, "{text}\n")),
-        Format::Json => {
-            write!(out, "[")?;
+        Format::Concise | Format::Github => findings.try_for_each(|text| writeln!(out, "{text}")),
+        Format::Json | Format::Sarif => {
+            let (head, tail) = if format == Format::Json { ("[".to_owned(), "]") } else { render::sarif::frame() };
+            write!(out, "{head}")?;
             findings.enumerate().try_for_each(|(n, text)| write!(out, "{}{text}", if n == 0 { "" } else { ",\n " }))?;
-            writeln!(out, "]")
+            writeln!(out, "{tail}")
         }
     }
 }

@@ -9,21 +9,24 @@ use std::sync::mpsc;
 use ignore::{WalkBuilder, WalkState};
 
 use super::Failure;
+use crate::config::{EXTENSIONS, Workspace};
 
-const EXTENSIONS: [&str; 4] = ["mlir", "fir", "ttir", "ttgir"];
 const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
 
-/// The files that `path` stands for, sorted. A folder stands for the IR in it that is neither hidden nor ignored.
-pub fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
+/// The files that `path` stands for, sorted. A folder stands for the IR in it that is not hidden, ignored or excluded.
+pub fn files(workspace: &Workspace, path: &Path) -> Vec<Result<PathBuf, Failure>> {
     if is_stdin(path) || !path.is_dir() {
         return vec![Ok(path.to_owned())];
     }
     let (sender, receiver) = mpsc::channel();
     WalkBuilder::new(path).build_parallel().run(|| {
         Box::new(|entry| {
-            let entry = entry.map(ignore::DirEntry::into_path).map_err(|error| error.to_string());
-            if entry.as_deref().map_or(true, holds_ir) && sender.send(entry).is_err() {
+            let wanted = entry.map_err(|error| error.to_string()).and_then(|entry| {
+                let path = entry.into_path();
+                Ok((workspace.holds_ir(&path)? && !workspace.is_excluded(&path)? && path.is_file()).then_some(path))
+            });
+            if wanted.transpose().is_some_and(|entry| sender.send(entry).is_err()) {
                 return WalkState::Quit;
             }
             WalkState::Continue
@@ -31,14 +34,15 @@ pub fn files(path: &Path) -> Vec<Result<PathBuf, Failure>> {
     });
     let mut found: Vec<_> = receiver.try_iter().collect();
     found.sort_unstable();
+    found.dedup();
     if found.is_empty() {
-        found.push(Err(format!("{}: no file in this folder ends in .{}", path.display(), EXTENSIONS.join(", ."))));
+        found.push(Err(format!(
+            "{}: no file in this folder ends in .{}, or all are excluded",
+            path.display(),
+            EXTENSIONS.join(", .")
+        )));
     }
     found
-}
-
-fn holds_ir(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension == *known)) && path.is_file()
 }
 
 fn is_stdin(path: &Path) -> bool {

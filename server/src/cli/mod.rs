@@ -9,8 +9,9 @@ mod serve;
 
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-use document::Project;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::config::{ConfigFile, Flags, Workspace};
 
 /// A language server and linter for MLIR's textual IR.
 #[derive(Parser)]
@@ -35,6 +36,10 @@ enum Command {
     Print(print::PrintArgs),
     /// Print the IR as conversion passes would leave it
     Preview(print::PreviewArgs),
+    /// Print the JSON schema of mlir-analyzer.toml
+    Schema,
+    /// Print a script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -57,25 +62,25 @@ type Failure = String;
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(serve::with_two_dashes));
-    let mut project = Project::new(dialects::Toolkit::bundled());
-    project.setup.settings.allow_unregistered_dialects = cli.dialects.allow_unregistered_dialect;
+    let workspace = Workspace::new(Flags {
+        allow_unregistered_dialect: cli.dialects.allow_unregistered_dialect,
+        ..Flags::default()
+    });
     let outcome = crate::containment::contained(|| match cli.command {
-        None => serve::run(project, cli.serve),
-        Some(Command::Serve(args)) => serve::run(project, args),
-        Some(Command::Check(args)) => check::run(project, args),
-        Some(Command::Print(args)) => print::print(project, args),
-        Some(Command::Preview(args)) => print::preview(project, args),
+        None => serve::run(workspace, cli.serve),
+        Some(Command::Serve(args)) => serve::run(workspace, args),
+        Some(Command::Check(args)) => check::run(workspace, args),
+        Some(Command::Print(args)) => print::print(workspace, args),
+        Some(Command::Preview(args)) => print::preview(workspace, args),
+        Some(Command::Schema) => {
+            let schema = schemars::schema_for!(ConfigFile);
+            output::to_stdout(|out| writeln!(out, "{:#}", schema.as_value())).map(|()| Status::Clean)
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mlir-analyzer", &mut script);
+            output::to_stdout(|out| out.write_all(&script)).map(|()| Status::Clean)
+        }
     });
     ExitCode::from(outcome.flatten().unwrap_or_else(|failure| output::fail(&failure)) as u8)
-}
-
-/// Reads the value of `--passes`. Every pass in it must be one that we preview.
-fn read_pipeline(project: &Project, text: &str) -> Result<lowering::Pipeline, Failure> {
-    let pipeline = project.passes().parse(text).map_err(|error| {
-        error.notes.iter().fold(format!("--passes: {}", error.message), |text, note| text + "; " + &note.message)
-    })?;
-    match pipeline.steps.iter().find(|step| step.pass.is_none()) {
-        Some(step) => Err(format!("--passes: '{}' is not among the passes that can be previewed", step.name)),
-        None => Ok(pipeline),
-    }
 }

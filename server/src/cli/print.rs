@@ -7,7 +7,7 @@ use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 use clap::Args;
-use document::{Analysis, Project, RunLines, Section, Settings};
+use document::{Analysis, RunLines, Section, Settings};
 use ir::{Diagnostic, Ir};
 use lowering::{Ending, Pipeline};
 use syntax::PrintOptions;
@@ -15,6 +15,7 @@ use syntax::PrintOptions;
 use super::input::Input;
 use super::render::{self, Source};
 use super::{Failure, Status, output};
+use crate::config::Workspace;
 
 #[derive(Args)]
 pub struct PrintArgs {
@@ -34,16 +35,17 @@ pub struct PreviewArgs {
     print: PrintArgs,
 }
 
-pub fn print(project: Project, args: PrintArgs) -> Result<Status, Failure> {
-    run(&project, &args, false)
+pub fn print(workspace: Workspace, args: PrintArgs) -> Result<Status, Failure> {
+    run(&workspace, &args, false)
 }
 
-pub fn preview(mut project: Project, args: PreviewArgs) -> Result<Status, Failure> {
-    project.setup.pipeline = args.passes.map(|text| super::read_pipeline(&project, &text)).transpose()?;
-    run(&project, &args.print, true)
+pub fn preview(mut workspace: Workspace, args: PreviewArgs) -> Result<Status, Failure> {
+    workspace.flags.passes = args.passes;
+    run(&workspace, &args.print, true)
 }
 
-fn run(project: &Project, args: &PrintArgs, runs_passes: bool) -> Result<Status, Failure> {
+fn run(workspace: &Workspace, args: &PrintArgs, runs_passes: bool) -> Result<Status, Failure> {
+    let project = workspace.project_for(Some(&args.file))?;
     let input = Input::read(&args.file)?;
     let (text, is_lossy) = input.text();
     if is_lossy {

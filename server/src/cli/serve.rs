@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 
 use clap::{ArgAction, Args};
-use document::Project;
 
 use super::{Failure, Status};
+use crate::config::Workspace;
 use crate::lsp::{self, LogLevel};
 
 #[derive(Args)]
@@ -31,8 +31,8 @@ pub fn with_two_dashes(argument: OsString) -> OsString {
 }
 
 /// LSP asks for status 1 from a server that ends without a `shutdown`.
-pub fn run(project: Project, args: ServeArgs) -> Result<Status, Failure> {
-    match lsp::serve(project, args.log, args.pretty) {
+pub fn run(workspace: Workspace, args: ServeArgs) -> Result<Status, Failure> {
+    match lsp::serve(workspace, args.log, args.pretty) {
         Ok(was_shut_down) => Ok(if was_shut_down { Status::Clean } else { Status::FoundErrors }),
         Err(error) => Err(format!("cannot read from the client: {error}")),
     }

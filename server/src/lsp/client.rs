@@ -13,6 +13,7 @@ pub struct Client {
     pub shows_related_information: bool,
     pub shows_markdown: bool,
     pub shows_nested_symbols: bool,
+    pub watches_files: bool,
 }
 
 impl Client {
@@ -30,6 +31,7 @@ impl Client {
             },
             shows_related_information: features["publishDiagnostics"]["relatedInformation"] == true,
             shows_markdown: list(&features["hover"]["contentFormat"], "markdown") != Some(false),
+            watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             shows_nested_symbols: features["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
         }
     }

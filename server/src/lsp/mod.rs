@@ -4,6 +4,7 @@
 //! text that it was made for, and a keystroke waits for no other thread. Only previews run elsewhere.
 
 mod client;
+mod configuration;
 mod diagnostics;
 mod open_document;
 mod previews;
@@ -16,7 +17,6 @@ use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
 
 use client::Client;
-use document::Project;
 use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, Request, Uri};
 use open_document::OpenDocument;
 use rustc_hash::FxHashMap;
@@ -27,6 +27,7 @@ use serde_json::value::RawValue;
 use text_messages::{Changed, Opened};
 use transport::{Output, ResponseError};
 
+use crate::config::{ConfigError, Workspace};
 use crate::containment::contained;
 
 /// What is written to stderr. Each level has what those before it have.
@@ -48,7 +49,9 @@ enum Phase {
 }
 
 struct Server {
-    project: Project,
+    workspace: Workspace,
+    /// Those that the client has been shown.
+    configuration_errors: Vec<ConfigError>,
     client: Client,
     phase: Phase,
     log: LogLevel,
@@ -66,9 +69,16 @@ struct Message<'a> {
 }
 
 /// Serves until the client leaves. Returns whether it asked for a shutdown first.
-pub fn serve(project: Project, log: LogLevel, pretty: bool) -> io::Result<bool> {
+pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bool> {
     let client = Client::new(Output { pretty }, &Value::Null);
-    let server = Server { project, client, phase: Phase::Starting, log, documents: FxHashMap::default() };
+    let server = Server {
+        workspace,
+        configuration_errors: Vec::new(),
+        client,
+        phase: Phase::Starting,
+        log,
+        documents: FxHashMap::default(),
+    };
     // The system takes the memory back faster than we could.
     let mut server = ManuallyDrop::new(server);
     let mut input = io::stdin().lock();
@@ -87,7 +97,8 @@ impl Server {
             && let Some(opened) = Opened::read(frame)
         {
             self.log(LogLevel::Info, || "textDocument/didOpen".into());
-            self.documents.insert(opened.uri.clone(), OpenDocument::open(&self.project, self.client, opened));
+            let project = self.project_for(&opened.uri);
+            self.documents.insert(opened.uri.clone(), OpenDocument::open(project, self.client, opened));
             return ControlFlow::Continue(());
         }
         match serde_json::from_slice::<Message<'_>>(frame) {
@@ -146,13 +157,15 @@ impl Server {
     fn notification(&mut self, method: &str, params: &str) -> Result<(), ResponseError> {
         match method {
             _ if self.phase != Phase::Running => {}
+            "initialized" => self.watch_configuration(),
+            "workspace/didChangeWatchedFiles" => self.reload_configuration(),
             "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
             "textDocument/didChange" => {
                 let Changed { text_document, content_changes } = parse(params)?;
                 let not_open =
                     || ResponseError::new(ErrorCodes::InvalidParams, "a change to a document that is not open");
                 let document = self.documents.get_mut(&text_document.uri).ok_or_else(not_open)?;
-                document.change(&self.project, text_document.version, content_changes);
+                document.change(text_document.version, content_changes);
             }
             "textDocument/didClose" => {
                 let uri = parse::<DidCloseTextDocumentParams>(params)?.text_document.uri;

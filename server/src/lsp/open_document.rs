@@ -13,7 +13,9 @@ use crate::containment::contained;
 
 pub struct OpenDocument {
     uri: Uri,
+    version: i32,
     client: Client,
+    project: Project,
     run_lines: RunLines,
     setup: Setup,
     state: State,
@@ -62,12 +64,13 @@ impl State {
 }
 
 impl OpenDocument {
-    pub fn open(project: &Project, client: Client, opened: Opened<'_>) -> Self {
+    pub fn open(project: Project, client: Client, opened: Opened<'_>) -> Self {
         let run_lines = RunLines::new(opened.text);
         let setup = project.setup_for(&run_lines);
-        let state = State::new(project, &setup, opened.text);
-        let mut document = Self { uri: opened.uri, client, run_lines, setup, state, previews: None };
-        document.publish(project, opened.version, Vec::new());
+        let state = State::new(&project, &setup, opened.text);
+        let mut document =
+            Self { uri: opened.uri, version: opened.version, project, client, run_lines, setup, state, previews: None };
+        document.publish(Vec::new());
         document
     }
 
@@ -79,12 +82,12 @@ impl OpenDocument {
         }
     }
 
-    pub fn change(&mut self, project: &Project, version: i32, changes: Vec<Change>) {
+    pub fn change(&mut self, version: i32, changes: Vec<Change>) {
         self.previews.iter().for_each(Previews::cancel);
         let (mut edits, mut run_lines_changed) = (Vec::new(), false);
         for Change { range, text } in changes {
             let Some(range) = range else {
-                self.replace_text(project, &text);
+                self.replace_text(&text);
                 continue;
             };
             let positions = self.client.positions(self.state.text());
@@ -96,37 +99,44 @@ impl OpenDocument {
         }
         let settings = self.setup.settings.clone();
         if run_lines_changed {
-            (self.setup, self.previews) = (project.setup_for(&self.run_lines), None);
+            (self.setup, self.previews) = (self.project.setup_for(&self.run_lines), None);
         }
         if self.setup.settings != settings || self.analyzed().is_none() {
-            self.replace_text(project, &self.state.text().to_string());
+            self.replace_text(&self.state.text().to_string());
         }
-        self.publish(project, version, edits);
+        self.version = version;
+        self.publish(edits);
     }
 
-    fn replace_text(&mut self, project: &Project, text: &str) {
+    pub fn set_project(&mut self, project: Project) {
+        self.project = project;
+        self.replace_text(&self.state.text().to_string());
+        self.publish(Vec::new());
+    }
+
+    fn replace_text(&mut self, text: &str) {
         self.run_lines = RunLines::new(text);
-        self.setup = project.setup_for(&self.run_lines);
-        (self.state, self.previews) = (State::new(project, &self.setup, text), None);
+        self.setup = self.project.setup_for(&self.run_lines);
+        (self.state, self.previews) = (State::new(&self.project, &self.setup, text), None);
     }
 
     /// Publishes at once what the analysis found, and only then starts the preview of this version.
-    fn publish(&mut self, project: &Project, version: i32, edits: Vec<Edit>) {
+    fn publish(&mut self, edits: Vec<Edit>) {
         let found = match &self.state {
             State::Analyzed(document) => contained(|| document.analysis().diagnostics()),
             State::Panicked { failure, .. } => Err(failure.clone()),
         };
         let convert = |diagnostic| diagnostics::to_lsp(self.client, &self.uri, self.state.text(), diagnostic);
         let diagnostics = match found {
-            Ok(found) => found.into_iter().map(convert).collect(),
+            Ok(found) => self.project.shown(self.state.text(), found).into_iter().map(convert).collect(),
             Err(failure) => vec![diagnostics::internal_error(&failure)],
         };
-        let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(version), diagnostics };
+        let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(self.version), diagnostics };
         self.client.output.notify::<PublishDiagnosticsNotification>(&published);
 
         if let Some(pipeline) = &self.setup.pipeline {
             let start =
-                || Previews::start(project.toolkit.clone(), self.setup.settings.clone(), pipeline.clone(), self.client);
+                || Previews::start(self.project.clone(), self.setup.settings.clone(), pipeline.clone(), self.client);
             self.previews.get_or_insert_with(start).request(self.state.text().clone(), edits, published);
         }
     }

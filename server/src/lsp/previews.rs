@@ -6,8 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, mpsc};
 
-use dialects::Toolkit;
-use document::{Document, Settings};
+use document::{Document, Project, Settings};
 use ir::TextRange;
 use lowering::Pipeline;
 use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams};
@@ -38,7 +37,7 @@ struct Job {
 }
 
 struct Worker {
-    toolkit: Arc<Toolkit>,
+    project: Project,
     settings: Settings,
     pipeline: Pipeline,
     client: Client,
@@ -48,9 +47,9 @@ struct Worker {
 }
 
 impl Previews {
-    pub fn start(toolkit: Arc<Toolkit>, settings: Settings, pipeline: Pipeline, client: Client) -> Self {
+    pub fn start(project: Project, settings: Settings, pipeline: Pipeline, client: Client) -> Self {
         let (generation, (jobs, inbox)) = (Arc::new(AtomicU64::new(0)), mpsc::channel());
-        let mut worker = Worker { toolkit, settings, pipeline, client, generation: generation.clone(), document: None };
+        let mut worker = Worker { project, settings, pipeline, client, generation: generation.clone(), document: None };
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         if let Err(error) = thread.spawn(move || inbox.into_iter().for_each(|job| worker.run(job))) {
             crate::stderr::write_line(&format!("cannot start previews: {error}"));
@@ -82,7 +81,12 @@ impl Worker {
         let is_cancelled = || generation.load(Ordering::SeqCst) != job.generation;
         let convert = |diagnostic, client| diagnostics::to_lsp(client, &job.published.uri, &job.text, diagnostic);
         let added: Vec<_> = match contained(|| self.preview(&job.text, &job.edits, &is_cancelled)) {
-            Ok(found) => found.into_iter().map(|diagnostic| convert(diagnostic, self.client)).collect(),
+            Ok(found) => self
+                .project
+                .shown(&job.text, found)
+                .into_iter()
+                .map(|diagnostic| convert(diagnostic, self.client))
+                .collect(),
             Err(failure) => vec![diagnostics::internal_error(&failure)],
         };
         if !added.is_empty() {
@@ -100,7 +104,7 @@ impl Worker {
                 document
             }
             None if is_cancelled() => return Vec::new(),
-            None => Document::new(self.toolkit.clone(), self.settings.clone(), &text.to_string()),
+            None => Document::new(self.project.toolkit.clone(), self.settings.clone(), &text.to_string()),
         };
         let analysis = self.document.insert(document).analysis();
         if is_cancelled() {

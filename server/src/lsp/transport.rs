@@ -56,6 +56,7 @@ pub struct Output {
 enum Outgoing<'a, T> {
     Result { jsonrpc: &'static str, id: &'a Value, result: T },
     Error { jsonrpc: &'static str, id: &'a Value, error: ResponseError },
+    Request { jsonrpc: &'static str, id: &'a str, method: &'a str, params: T },
     Notification { jsonrpc: &'static str, method: &'a str, params: T },
 }
 
@@ -66,6 +67,11 @@ impl Output {
             Err(error) => Outgoing::Error { jsonrpc: "2.0", id, error },
         };
         self.send(&message, || true);
+    }
+
+    /// The client's answer is not waited for.
+    pub fn request(self, id: &str, method: &str, params: &impl Serialize) {
+        self.send(&Outgoing::Request { jsonrpc: "2.0", id, method, params }, || true);
     }
 
     pub fn notify<N: lsp_types::Notification>(self, params: &N::Params) {

@@ -2,7 +2,9 @@
 
 pub mod concise;
 pub mod excerpts;
+pub mod github;
 pub mod json;
+pub mod sarif;
 
 use ir::Severity;
 use ropey::Rope;
@@ -12,7 +14,7 @@ use crate::position::{Encoding, Positions};
 /// A file that has diagnostics.
 pub struct Source<'a> {
     name: &'a str,
-    text: Rope,
+    pub text: Rope,
 }
 
 impl<'a> Source<'a> {

@@ -1,0 +1,98 @@
+//! What `mlir-analyzer.toml` can hold. The comments become the descriptions in its JSON schema.
+//!
+//! Users keep these files, so a key keeps its meaning in every later release.
+
+use std::collections::BTreeMap;
+
+use ir::{Rule, Severity};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+/// The configuration of mlir-analyzer. It holds for the files in its folder and below, up to the next such file.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "mlir-analyzer.toml")]
+pub struct ConfigFile {
+    /// Accept ops, types and attributes of dialects that are not loaded.
+    pub allow_unregistered_dialect: bool,
+    /// The files are meant for translation to LLVM IR, so what stops that is an error.
+    pub translate: bool,
+    /// The pipeline to preview where neither the user nor a RUN line names one.
+    #[schemars(with = "Option<String>")]
+    pub passes: Option<Spanned<String>>,
+    /// Files that `check` leaves out of a folder, as patterns in the syntax of `.gitignore`.
+    #[schemars(with = "Vec<String>")]
+    pub exclude: Vec<Spanned<String>>,
+    /// The endings of the files that `check` takes from a folder. The default is `mlir`, `fir`, `ttir` and `ttgir`.
+    pub extensions: Option<Vec<String>>,
+    /// The severity of each rule, by its code.
+    pub rules: BTreeMap<RuleCode, Level>,
+    /// Other settings for some files. Of several that match, the last holds.
+    pub overrides: Vec<Override>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Override {
+    /// The files that it holds for, as patterns in the syntax of `.gitignore`.
+    #[schemars(with = "Vec<String>")]
+    pub paths: Vec<Spanned<String>>,
+    /// Accept ops, types and attributes of dialects that are not loaded.
+    pub allow_unregistered_dialect: Option<bool>,
+    /// The files are meant for translation to LLVM IR, so what stops that is an error.
+    pub translate: Option<bool>,
+    /// The pipeline to preview where neither the user nor a RUN line names one.
+    #[schemars(with = "Option<String>")]
+    pub passes: Option<Spanned<String>>,
+    /// The severity of each rule, by its code.
+    #[serde(default)]
+    pub rules: BTreeMap<RuleCode, Level>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Info,
+    Hint,
+    Off,
+}
+
+impl Level {
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Info => Some(Severity::Info),
+            Self::Hint => Some(Severity::Hint),
+            Self::Off => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+#[serde(try_from = "String")]
+pub struct RuleCode(pub Rule);
+
+impl TryFrom<String> for RuleCode {
+    type Error = String;
+
+    fn try_from(code: String) -> Result<Self, String> {
+        let nearest = || Rule::ALL.iter().map(|rule| rule.code()).min_by_key(|known| strsim::levenshtein(known, &code));
+        let unknown = || format!("unknown rule `{code}`; the nearest is `{}`", nearest().unwrap_or_default());
+        Rule::from_code(&code).map(Self).ok_or_else(unknown)
+    }
+}
+
+impl JsonSchema for RuleCode {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "RuleCode".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        let codes: Vec<&str> = Rule::ALL.iter().map(|rule| rule.code()).collect();
+        schemars::json_schema!({ "type": "string", "enum": codes })
+    }
+}

@@ -1,0 +1,235 @@
+//! From flags and the nearest `mlir-analyzer.toml` to the [`Project`] of each file.
+
+mod file;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use dialects::Toolkit;
+use document::Project;
+pub use file::ConfigFile;
+use file::{Level, RuleCode};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use lowering::Pipeline;
+use rustc_hash::FxHashMap;
+use toml::Spanned;
+
+pub const FILE_NAME: &str = "mlir-analyzer.toml";
+pub const EXTENSIONS: [&str; 4] = ["mlir", "fir", "ttir", "ttgir"];
+
+/// What the command line says. It goes before any configuration.
+#[derive(Clone, Default)]
+pub struct Flags {
+    pub allow_unregistered_dialect: bool,
+    pub translate: bool,
+    pub passes: Option<String>,
+}
+
+/// Reads each configuration once, when a file first needs it.
+pub struct Workspace {
+    pub flags: Flags,
+    bundled: Arc<Toolkit>,
+    by_folder: Mutex<FxHashMap<PathBuf, Loaded>>,
+}
+
+type Loaded = Result<Arc<Config>, ConfigError>;
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct ConfigError {
+    /// The configuration, its text and the place in it. Unset for a fault in the flags.
+    pub place: Option<(PathBuf, Arc<str>, Range<usize>)>,
+    pub message: String,
+}
+
+struct Config {
+    folder: PathBuf,
+    file: ConfigFile,
+    excluded: Gitignore,
+    base: Project,
+    /// The paths and the pipeline of each entry of `file.overrides`.
+    overrides: Vec<(Gitignore, Option<Pipeline>)>,
+}
+
+impl Workspace {
+    pub fn new(flags: Flags) -> Self {
+        Self { flags, bundled: Toolkit::bundled(), by_folder: Mutex::default() }
+    }
+
+    /// Forgets every configuration, so that each is read again.
+    pub fn reload(&mut self) {
+        self.by_folder = Mutex::default();
+    }
+
+    /// Text that has no file, such as standard input, counts as being in the current folder.
+    pub fn project_for(&self, path: Option<&Path>) -> Result<Project, ConfigError> {
+        let path = resolved(path.unwrap_or(Path::new("-")));
+        let config = self.config_in(path.parent())?;
+        let mut project = config.base.clone();
+        for (entry, (paths, pipeline)) in config.file.overrides.iter().zip(&config.overrides) {
+            if config.matches(paths, &path) {
+                let settings = &mut project.setup.settings;
+                settings.allow_unregistered_dialects =
+                    entry.allow_unregistered_dialect.unwrap_or(settings.allow_unregistered_dialects);
+                settings.translate = entry.translate.unwrap_or(settings.translate);
+                project.default_pipeline = pipeline.clone().or(project.default_pipeline);
+                set_severities(&mut project, &entry.rules);
+            }
+        }
+        Ok(self.with_flags(project))
+    }
+
+    /// What holds where the configuration cannot be read.
+    pub fn unconfigured_project(&self) -> Project {
+        self.with_flags(Project::new(self.bundled.clone()))
+    }
+
+    fn with_flags(&self, mut project: Project) -> Project {
+        project.setup.settings.allow_unregistered_dialects |= self.flags.allow_unregistered_dialect;
+        project.setup.settings.translate |= self.flags.translate;
+        project
+    }
+
+    /// Whether a file that was found in a folder holds IR, going by its ending.
+    pub fn holds_ir(&self, path: &Path) -> Result<bool, ConfigError> {
+        let Some(ending) = path.extension().and_then(|ending| ending.to_str()) else { return Ok(false) };
+        Ok(match &self.config_in(resolved(path).parent())?.file.extensions {
+            Some(endings) => endings.iter().any(|known| known.trim_start_matches('.') == ending),
+            None => EXTENSIONS.contains(&ending),
+        })
+    }
+
+    pub fn is_excluded(&self, path: &Path) -> Result<bool, ConfigError> {
+        let path = resolved(path);
+        self.config_in(path.parent()).map(|config| config.matches(&config.excluded, &path))
+    }
+
+    fn config_in(&self, folder: Option<&Path>) -> Loaded {
+        let mut by_folder = self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut passed = Vec::new();
+        // The empty path stands for having no configuration.
+        let mut folders = folder.into_iter().flat_map(Path::ancestors);
+        let loaded = loop {
+            let folder = folders.next().unwrap_or(Path::new(""));
+            if let Some(known) = by_folder.get(folder) {
+                break known.clone();
+            }
+            passed.push(folder);
+            if folder.as_os_str().is_empty() || folder.join(FILE_NAME).exists() {
+                break self.load(folder).map(Arc::new);
+            }
+        };
+        by_folder.extend(passed.into_iter().map(|folder| (folder.to_owned(), loaded.clone())));
+        loaded
+    }
+
+    fn load(&self, folder: &Path) -> Result<Config, ConfigError> {
+        let source = Source::read(folder)?;
+        let file: ConfigFile = toml::from_str(&source.text)
+            .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
+        let mut base = Project::new(self.bundled.clone());
+        base.setup.settings.allow_unregistered_dialects = file.allow_unregistered_dialect;
+        base.setup.settings.translate = file.translate;
+        set_severities(&mut base, &file.rules);
+        base.default_pipeline = source.pipeline(&base, file.passes.as_ref())?;
+        let in_flags = |message| ConfigError { place: None, message: format!("--passes: {message}") };
+        base.setup.pipeline =
+            self.flags.passes.as_ref().map(|text| read_pipeline(&base, text)).transpose().map_err(in_flags)?;
+        let overrides = file.overrides.iter();
+        let overrides =
+            overrides.map(|entry| Ok((source.patterns(&entry.paths)?, source.pipeline(&base, entry.passes.as_ref())?)));
+        let overrides = overrides.collect::<Result<_, ConfigError>>()?;
+        Ok(Config { folder: folder.to_owned(), excluded: source.patterns(&file.exclude)?, file, base, overrides })
+    }
+}
+
+impl Config {
+    fn matches(&self, patterns: &Gitignore, path: &Path) -> bool {
+        let inside = path.strip_prefix(&self.folder).ok().filter(|inside| inside.is_relative());
+        inside.is_some_and(|inside| patterns.matched_path_or_any_parents(inside, false).is_ignore())
+    }
+}
+
+/// The text of a configuration.
+struct Source {
+    path: PathBuf,
+    text: Arc<str>,
+}
+
+impl Source {
+    fn read(folder: &Path) -> Result<Self, ConfigError> {
+        let empty = Self { path: folder.join(FILE_NAME), text: "".into() };
+        if folder.as_os_str().is_empty() {
+            return Ok(empty);
+        }
+        let bytes =
+            std::fs::read(&empty.path).map_err(|error| empty.error(0..0, format!("cannot read it: {error}")))?;
+        Ok(Self { text: encoding_rs::UTF_8.decode(&bytes).0.into(), ..empty })
+    }
+
+    fn error(&self, range: Range<usize>, message: impl Into<String>) -> ConfigError {
+        ConfigError { place: Some((self.path.clone(), self.text.clone(), range)), message: message.into() }
+    }
+
+    fn patterns(&self, patterns: &[Spanned<String>]) -> Result<Gitignore, ConfigError> {
+        let mut builder = GitignoreBuilder::new("");
+        for pattern in patterns {
+            builder.add_line(None, pattern.get_ref()).map_err(|error| self.error(pattern.span(), error.to_string()))?;
+        }
+        builder.build().map_err(|error| self.error(0..0, error.to_string()))
+    }
+
+    fn pipeline(&self, project: &Project, text: Option<&Spanned<String>>) -> Result<Option<Pipeline>, ConfigError> {
+        text.map(|text| read_pipeline(project, text.get_ref()).map_err(|message| self.error(text.span(), message)))
+            .transpose()
+    }
+}
+
+/// Every pass in it must be one that we preview.
+fn read_pipeline(project: &Project, text: &str) -> Result<Pipeline, String> {
+    let with_notes = |error: Box<ir::Diagnostic>| {
+        error.notes.iter().fold(error.message.clone(), |text, note| text + "; " + &note.message)
+    };
+    let pipeline = project.passes().parse(text).map_err(with_notes)?;
+    match pipeline.steps.iter().find(|step| step.pass.is_none()) {
+        Some(step) => Err(format!("'{}' is not among the passes that can be previewed", step.name)),
+        None => Ok(pipeline),
+    }
+}
+
+fn set_severities(project: &mut Project, rules: &BTreeMap<RuleCode, Level>) {
+    project.severities.extend(rules.iter().map(|(rule, level)| (rule.0, level.severity())));
+}
+
+/// An absolute path whose folders have no `..`, so that its ancestors are the folders around it.
+fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut resolved = PathBuf::new();
+    for part in absolute.components() {
+        if part == std::path::Component::ParentDir {
+            resolved.pop();
+        } else {
+            resolved.push(part);
+        }
+    }
+    resolved
+}
+
+impl fmt::Display for ConfigError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((path, text, range)) = &self.place {
+            let before = text.get(..range.start).unwrap_or_default();
+            let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+            write!(out, "{}:{}:{column}: ", path.display(), before.matches('\n').count() + 1)?;
+        }
+        out.write_str(&self.message)
+    }
+}
+
+impl From<ConfigError> for String {
+    fn from(error: ConfigError) -> String {
+        error.to_string()
+    }
+}

@@ -1,0 +1,75 @@
+//! Giving each document its project, and following changes to `mlir-analyzer.toml`.
+
+use std::path::{Path, PathBuf};
+
+use document::Project;
+use ir::{Diagnostic, Rule, TextRange};
+use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use ropey::Rope;
+use serde_json::json;
+
+use super::{LogLevel, Server, diagnostics};
+use crate::config::{ConfigError, FILE_NAME};
+
+const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
+
+impl Server {
+    pub(super) fn watch_configuration(&self) {
+        if self.client.watches_files {
+            let options = json!({ "watchers": [{ "globPattern": format!("**/{FILE_NAME}") }] });
+            let watch = json!({ "id": "configuration", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
+            self.client.output.request("watch", "client/registerCapability", &json!({ "registrations": [watch] }));
+        }
+    }
+
+    /// A fault in the configuration is shown at its line, and the document is analyzed without it.
+    pub(super) fn project_for(&mut self, uri: &Uri) -> Project {
+        self.workspace.project_for(path_of(uri).as_deref()).unwrap_or_else(|error| {
+            if !self.configuration_errors.contains(&error) {
+                self.log(LogLevel::Error, || error.to_string());
+                self.publish_configuration_error(&error, true);
+                self.configuration_errors.push(error);
+            }
+            self.workspace.unconfigured_project()
+        })
+    }
+
+    pub(super) fn reload_configuration(&mut self) {
+        self.workspace.reload();
+        for error in std::mem::take(&mut self.configuration_errors) {
+            self.publish_configuration_error(&error, false);
+        }
+        let mut documents = std::mem::take(&mut self.documents);
+        for (uri, document) in &mut documents {
+            document.set_project(self.project_for(uri));
+        }
+        self.documents = documents;
+    }
+
+    fn publish_configuration_error(&self, error: &ConfigError, holds: bool) {
+        let Some((path, text, range)) = &error.place else { return };
+        let uri = uri_of(path);
+        let found =
+            Diagnostic::new(Rule::Configuration, TextRange::at(range.start as u32, range.len()), &error.message);
+        let diagnostics = holds.then(|| diagnostics::to_lsp(self.client, &uri, &Rope::from_str(text), found));
+        let published = PublishDiagnosticsParams { uri, version: None, diagnostics: diagnostics.into_iter().collect() };
+        self.client.output.notify::<PublishDiagnosticsNotification>(&published);
+    }
+}
+
+/// The file behind a `file:` URI.
+pub fn path_of(uri: &Uri) -> Option<PathBuf> {
+    let text = uri.to_string();
+    let rest = percent_decode_str(text.strip_prefix("file://")?).decode_utf8().ok()?;
+    Some(match rest.strip_prefix("localhost/").or(rest.strip_prefix('/')) {
+        Some(path) if cfg!(windows) => path.into(),
+        Some(path) => format!("/{path}").into(),
+        None => format!("//{rest}").into(),
+    })
+}
+
+pub fn uri_of(path: &Path) -> Uri {
+    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_PATHS)).into()
+}
