@@ -6,6 +6,7 @@ mod completion;
 mod configuration;
 mod diagnostics;
 mod hover;
+mod lowering;
 mod navigation;
 mod outline;
 mod protocol;

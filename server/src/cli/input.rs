@@ -24,7 +24,9 @@ pub fn files(workspace: &Workspace, path: &Path) -> Vec<Result<PathBuf, Failure>
         Box::new(|entry| {
             let wanted = entry.map_err(|error| error.to_string()).and_then(|entry| {
                 let path = entry.into_path();
-                Ok((workspace.holds_ir(&path)? && !workspace.is_excluded(&path)? && path.is_file()).then_some(path))
+                // A link that leads nowhere counts as a file, so that it is reported.
+                let is_file = || path.metadata().map_or(true, |metadata| metadata.is_file());
+                Ok((workspace.holds_ir(&path)? && !workspace.is_excluded(&path)? && is_file()).then_some(path))
             });
             if wanted.transpose().is_some_and(|entry| sender.send(entry).is_err()) {
                 return WalkState::Quit;

@@ -16,7 +16,7 @@ const BEHIND: usize = 4096;
 const MOST_LINES: usize = 256;
 
 /// It follows edits by looking only at the text around them.
-#[derive(Default)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct RunLines {
     /// Where each marker is, in order, whether or not it starts a comment.
     markers: Vec<usize>,

@@ -4,6 +4,7 @@ mod edits;
 mod fixtures;
 mod random_edits;
 mod recovery;
+mod run_lines;
 mod state;
 
 use std::sync::{Arc, LazyLock};

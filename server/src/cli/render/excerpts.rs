@@ -14,17 +14,20 @@ pub fn render(source: &Source<'_>, diagnostic: &Diagnostic, renderer: &Renderer)
         Severity::Warning => Level::WARNING,
         Severity::Info | Severity::Hint => Level::INFO.with_name(severity_name(diagnostic.severity)),
     };
-    let title = level.primary_title(&diagnostic.message).id(diagnostic.rule.code());
-    let mut groups = vec![with_excerpt(Group::with_title(title), source, diagnostic.range)];
-    groups.extend(diagnostic.notes.iter().map(|note| {
+    let title = level.clone().primary_title(&diagnostic.message).id(diagnostic.rule.code());
+    let mut groups = with_excerpt(Group::with_title(title), level, source, diagnostic.range);
+    for note in &diagnostic.notes {
         // Unlike a secondary title, a primary one has its control characters replaced.
         let group = Group::with_title(Level::NOTE.primary_title(&note.message));
-        note.range.into_iter().fold(group, |group, range| with_excerpt(group, source, range))
-    }));
+        match note.range {
+            Some(range) => groups.extend(with_excerpt(group, Level::NOTE, source, range)),
+            None => groups.push(group),
+        }
+    }
     renderer.render(&groups)
 }
 
-fn with_excerpt<'a>(group: Group<'a>, source: &'a Source<'_>, range: TextRange) -> Group<'a> {
+fn with_excerpt<'a>(group: Group<'a>, level: Level<'a>, source: &'a Source<'_>, range: TextRange) -> Vec<Group<'a>> {
     let (number, column) = source.line_and_column(range.start);
     let (number, before) = (number as usize, column as usize - 1);
     let first = before.saturating_sub(REACH);
@@ -34,7 +37,9 @@ fn with_excerpt<'a>(group: Group<'a>, source: &'a Source<'_>, range: TextRange) 
     let end = excerpt.floor_char_boundary(start + range.len() as usize);
     let snippet = Snippet::source(excerpt).line_start(number).annotation(AnnotationKind::Primary.span(start..end));
     if first == 0 {
-        return group.element(snippet.path(source.name));
+        return vec![group.element(snippet.path(source.name))];
     }
-    group.element(Origin::path(source.name).line(number).char_column(before + 1)).element(snippet)
+    // The renderer would count the column from where the line was cut.
+    let origin = Origin::path(source.name).line(number).char_column(before + 1);
+    vec![group.element(origin), Group::with_level(level).element(snippet)]
 }
