@@ -6,6 +6,7 @@ mod random_edits;
 mod recovery;
 mod run_lines;
 mod state;
+mod verifier;
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,0 +1,36 @@
+//! The parts of the verifier that diagnostics alone do not show.
+
+use ir::View;
+
+use crate::{analyse, toolkit};
+
+/// Whether all of MLIR's checks are known, for the last op at the top of `text`.
+fn is_complete(text: &str) -> bool {
+    let analysis = analyse(text);
+    let section = &analysis.sections()[0];
+    let (ir, view) = (section.ir(), View::new(section.cx(), section.ir()));
+    toolkit().verifier.is_complete(view.op(ir[ir.root_block()].last().unwrap()))
+}
+
+#[test]
+fn an_op_is_complete_if_ods_or_hooks_cover_it() {
+    assert!(is_complete("%0 = ub.poison : f32\n%1 = arith.addf %0, %0 : f32"));
+    assert!(is_complete("func.func private @f()"));
+}
+
+#[test]
+fn an_op_is_incomplete_if_any_check_is_unknown() {
+    assert!(!is_complete(r#""other.op"() : () -> ()"#));
+    assert!(!is_complete("%0 = ub.poison : !other.type"));
+    assert!(!is_complete(r#"%0 = ub.poison {spirv.other} : f32"#));
+    assert!(!is_complete(r#"%0 = "spirv.Constant"() <{value = 0 : i32}> : () -> i32"#));
+}
+
+#[test]
+fn verifying_a_whole_module_finds_each_fault_once() {
+    let analysis = analyse("func.func @f() -> i32 {\n  call @g() : () -> ()\n  return\n}\nfunc.func private @f()");
+    let section = &analysis.sections()[0];
+    let found = toolkit().verifier.verify_all(section.cx(), section.ir());
+    let codes: Vec<&str> = found.iter().map(|diagnostic| diagnostic.rule.code()).collect();
+    assert_eq!(codes, ["invalid-symbol", "invalid-operation", "redefinition"]);
+}
