@@ -177,6 +177,20 @@ pub fn print_signature<'a>(
     Some(())
 }
 
+/// `(type {attrs}, type) -> results` of a call, which shows its arrow even if it has no results.
+pub fn print_call_signature<'a>(p: &mut Printer<'a>, op: Op<'a>, inputs: impl Iterator<Item = Type>) {
+    p.text("(");
+    p.list(inputs.enumerate(), |p, (index, ty)| {
+        p.ty(ty);
+        print_slot_attrs(p, op, "arg_attrs", index);
+    });
+    p.text(")");
+    match op.results().types().collect::<Types>() {
+        results if results.is_empty() => p.text(" -> ()"),
+        results => print_results(p, op, &results),
+    }
+}
+
 /// What [`TypesWithAttrs::parse_results`] reads, with the dictionaries in `res_attrs`.
 pub fn print_results<'a>(p: &mut Printer<'a>, op: Op<'a>, results: &[Type]) {
     if !op.has_attr("res_attrs") {

@@ -14,6 +14,11 @@ pub(super) const CASES: Directive = {
 /// `: ^block(%a : i32)`.
 fn destination(p: &mut Parser<'_>) -> Parsed<(Successor, Vec<Use>, Types)> {
     p.expect(Tok::Colon)?;
+    target(p)
+}
+
+/// `^block(%a : i32)`. Unlike in a branch, the counts are compared later.
+pub(crate) fn target(p: &mut Parser<'_>) -> Parsed<(Successor, Vec<Use>, Types)> {
     let block = p.successor()?;
     if !p.eat(Tok::LParen) {
         return Ok((block, Vec::new(), Types::new()));
@@ -83,9 +88,5 @@ pub(super) fn check(op: Op<'_>) -> Checked {
 /// For any op with the operands and attributes of `cf.switch`.
 pub(crate) fn successor_operands(op: Op<'_>, successor: usize) -> Option<SuccessorOperands<'_>> {
     let Some(case) = successor.checked_sub(1) else { return Some(op.operand_group("defaultOperands").into()) };
-    let (sizes, operands) = (op.dense_array_attr("case_operand_segments")?, op.operand_group("caseOperands"));
-    let size = |size: &i64| u32::try_from(*size).ok().map(|size| size as usize);
-    // Most switches pass nothing, and a long one should not add up its sizes for every case.
-    let start = if operands.is_empty() { 0 } else { sizes.get(..case)?.iter().map(size).sum::<Option<usize>>()? };
-    Some(operands.narrowed(start..start + size(sizes.get(case)?)?).into())
+    op.operand_subgroup("caseOperands", case).map(Into::into)
 }

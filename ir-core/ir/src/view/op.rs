@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Block, Region, Value, View};
-use crate::spec::{OpSpec, ValueSpec};
+use crate::spec::{Arity, OpSpec, ValueSpec};
 use crate::{Attr, Context, Name, NamedAttr, OpData, OpId, OpInfo, OpName, TextRange, Traits, Type, find_attr};
 
 #[derive(Clone, Copy)]
@@ -86,6 +86,15 @@ impl<'a> Op<'a> {
     }
 
     #[inline]
+    /// Its written `loc(...)`, through any alias.
+    pub fn location(self) -> Option<Attr> {
+        let written = self.data.location?;
+        if let Some(&crate::Location::Alias(alias)) = written.as_location(self.cx()) {
+            self.view.record(super::Read::Alias(alias));
+        }
+        self.view.ir.location(self.cx(), written)
+    }
+
     pub fn operands(self) -> Values<'a> {
         self.view.record_links(self.id);
         Values { op: self, are_results: false, start: 0, end: self.data.operands().len() as u32 }
@@ -116,6 +125,18 @@ impl<'a> Op<'a> {
     /// The operands that ODS calls `name`. If the op does not fit its spec there are none, and the view is unsure.
     pub fn operand_group(self, name: &str) -> Values<'a> {
         self.operands().narrowed(self.spec().and_then(|spec| self.operand_segment(spec.operand_index(name)?)))
+    }
+
+    /// One inner group of the variadic of variadics that ODS calls `name`.
+    pub fn operand_subgroup(self, name: &str, index: usize) -> Option<Values<'a>> {
+        let spec = self.spec()?;
+        let Arity::VariadicOfVariadic(sizes) = &spec.operands[spec.operand_index(name)?].arity else { return None };
+        let (sizes, operands) = (self.dense_array_attr(sizes)?, self.operand_group(name));
+        let size = |size: &i64| u32::try_from(*size).ok().map(|size| size as usize);
+        // Most switches pass nothing, and a long one should not add up its sizes for every case.
+        let start =
+            if operands.is_empty() { 0 } else { sizes.get(..index)?.iter().map(size).sum::<Option<usize>>()? };
+        Some(operands.narrowed(start..start + size(sizes.get(index)?)?))
     }
 
     pub fn result_group(self, name: &str) -> Values<'a> {

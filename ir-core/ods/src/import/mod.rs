@@ -139,7 +139,15 @@ impl<'r> Importer<'_, 'r> {
                 dialect.spec.clauses = self.clauses(record.records());
             }
         } else if dialect.spec.name != "builtin" {
-            let defs = if record.is_a("TypeDef") { &mut dialect.spec.types } else { &mut dialect.spec.attributes };
+            let spec = &mut dialect.spec;
+            let (defs, has_custom_parser, default_parser) = if record.is_a("TypeDef") {
+                (&mut spec.types, &mut spec.has_custom_type_parser, DEFAULT_TYPE_PARSER)
+            } else {
+                (&mut spec.attributes, &mut spec.has_custom_attribute_parser, DEFAULT_ATTRIBUTE_PARSER)
+            };
+            if index::mnemonic(record).is_some() {
+                *has_custom_parser = !flag(owner, default_parser);
+            }
             let name = index::def_name(record);
             if defs.iter().all(|def| def.name != name) {
                 self.scope = index::namespace(owner);
@@ -155,8 +163,9 @@ impl<'r> Importer<'_, 'r> {
             let declares = |method| text(record, "extraClassDeclaration").contains(method);
             let spec = DialectSpec {
                 name: name.to_owned(),
-                has_custom_type_parser: !flag(record, "useDefaultTypePrinterParser"),
-                has_custom_attribute_parser: !flag(record, "useDefaultAttributePrinterParser"),
+                // The flags only declare a parser. It is hand-written unless a definition has a mnemonic.
+                has_custom_type_parser: flag(record, DEFAULT_TYPE_PARSER) || declares("parseType"),
+                has_custom_attribute_parser: flag(record, DEFAULT_ATTRIBUTE_PARSER) || declares("parseAttribute"),
                 has_attribute_verifier: flag(record, "hasOperationAttrVerify") || declares("verifyOperationAttribute"),
                 is_extensible: flag(record, "isExtensible"),
                 origin: self.origin(record),
@@ -194,6 +203,9 @@ impl<'r> Importer<'_, 'r> {
         })
     }
 }
+
+const DEFAULT_TYPE_PARSER: &str = "useDefaultTypePrinterParser";
+const DEFAULT_ATTRIBUTE_PARSER: &str = "useDefaultAttributePrinterParser";
 
 /// A string field, empty if it is absent or unset.
 fn text<'r>(record: Record<'r>, field: &str) -> &'r str {

@@ -54,7 +54,8 @@ impl Parser<'_> {
         }
     }
 
-    fn at_integer_value(&self) -> bool {
+    /// Whether [`Parser::sized_integer`] would find something to read.
+    pub fn at_integer_value(&self) -> bool {
         matches!(self.peek(), Tok::Integer | Tok::Minus) || self.at_keyword("true") || self.at_keyword("false")
     }
 

@@ -11,6 +11,7 @@ use super::parse::argument_values;
 use super::symbol::show_symbol;
 use super::{Entity, show_param};
 use crate::Syntax;
+use crate::print::budget;
 
 pub(crate) fn write_type(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
     write_full::<Type>(syntax, cx, instance, out)
@@ -32,7 +33,10 @@ pub fn show_stripped_attr(syntax: &Syntax, cx: &Context, attr: Attr) -> impl Dis
 
 /// What follows the mnemonic, which may be nothing.
 pub fn show_type_body(syntax: &Syntax, cx: &Context, ty: Type) -> impl Display {
-    fmt::from_fn(move |out| ty.instance(cx).map_or(Ok(()), |instance| write_body::<Type>(syntax, cx, instance, out)))
+    fmt::from_fn(move |out| match ty.instance(cx) {
+        Some(instance) => budget::part(out, |out| write_body::<Type>(syntax, cx, instance, out)),
+        None => Ok(()),
+    })
 }
 
 fn lacks_mnemonic<T: Entity>(cx: &Context, instance: &Instance) -> bool {
@@ -40,8 +44,8 @@ fn lacks_mnemonic<T: Entity>(cx: &Context, instance: &Instance) -> bool {
 }
 
 fn write_full<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
-    let mut data = if lacks_mnemonic::<T>(cx, instance) { String::new() } else { instance.def.mnemonic().to_owned() };
-    write_body::<T>(syntax, cx, instance, &mut data)?;
+    let mnemonic = if lacks_mnemonic::<T>(cx, instance) { "" } else { instance.def.mnemonic() };
+    let data = format!("{mnemonic}{}", fmt::from_fn(|out| write_body::<T>(syntax, cx, instance, out)));
     show_symbol(T::SIGIL, instance.def.dialect(), &data).fmt(out)
 }
 
@@ -52,16 +56,18 @@ fn write_stripped<T: Entity>(
     full: impl Display,
     out: &mut Formatter<'_>,
 ) -> fmt::Result {
-    let mut body = String::new();
-    if let Some(instance) = value.as_instance(cx).filter(|instance| !lacks_mnemonic::<T>(cx, instance)) {
-        write_body::<T>(syntax, cx, instance, &mut body)?;
+    let body = value.as_instance(cx).filter(|instance| !lacks_mnemonic::<T>(cx, instance)).map(|instance| {
+        fmt::from_fn(|out| budget::part(out, |out| write_body::<T>(syntax, cx, instance, out))).to_string()
+    });
+    match body.filter(|body| !body.is_empty()) {
+        Some(body) => out.write_str(&body),
+        None => full.fmt(out),
     }
-    if body.is_empty() { full.fmt(out) } else { out.write_str(&body) }
 }
 
-fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, text: &mut dyn fmt::Write) -> fmt::Result {
+fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, out: &mut Formatter<'_>) -> fmt::Result {
     let (def, values) = (syntax.hooks.defs.syntax_of::<T>(cx, instance.def), &*instance.params);
-    let body = fmt::from_fn(|out| match (def.printer, &def.body, T::spec(cx, instance.def)) {
+    match (def.printer, &def.body, T::spec(cx, instance.def)) {
         (Some(print), ..) => print(syntax, cx, values, out),
         (_, Body::Format(format), Some(spec)) if spec.parameters.len() == values.len() => {
             Writer { syntax, cx, specs: &spec.parameters, values }.elements(&format.elements, out)
@@ -72,9 +78,7 @@ fn write_body<T: Entity>(syntax: &Syntax, cx: &Context, instance: &Instance, tex
             let shown: Vec<String> = values.iter().flatten().map(|value| value.show(cx).to_string()).collect();
             write!(out, "<{}>", shown.join(", "))
         }
-    });
-    // Aliases can nest deeper than any text does.
-    stacker::maybe_grow(64 << 10, 1 << 20, || write!(text, "{body}"))
+    }
 }
 
 struct Writer<'a> {

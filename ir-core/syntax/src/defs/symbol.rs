@@ -158,6 +158,9 @@ impl<'a> Parser<'a> {
             return self.give_up();
         }
         let range = self.range();
+        if defs.is_empty() {
+            return self.error_at(range, format_args!("dialect '{dialect}' provides no {} parsing hook", T::NOUN));
+        }
         self.keyword()?;
         // The second blank before "type" is MLIR's.
         let blank = if T::TOKEN == Tok::Bang { " " } else { "" };

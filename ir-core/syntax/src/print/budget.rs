@@ -55,7 +55,7 @@ pub fn exactly<T>(print: impl FnOnce() -> T) -> Result<T, TooLarge> {
 }
 
 /// Writes one type or attribute.
-pub(super) fn part(
+pub(crate) fn part(
     out: &mut fmt::Formatter<'_>,
     write: impl FnOnce(&mut fmt::Formatter<'_>) -> fmt::Result,
 ) -> fmt::Result {

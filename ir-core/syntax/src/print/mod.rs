@@ -2,7 +2,7 @@
 
 mod affine;
 mod attributes;
-mod budget;
+pub(crate) mod budget;
 mod elements;
 mod ops;
 mod types;
