@@ -5,15 +5,19 @@ mod bufferization;
 mod builtin;
 mod cf;
 mod complex;
+mod cuf;
 mod dlti;
+mod fir;
 pub mod fold;
 mod func;
 pub mod function_syntax;
+mod hlfir;
 mod index;
 pub mod index_list;
 pub mod llvm;
 mod math;
 mod memref;
+mod mif;
 mod scf;
 mod shaped;
 mod tensor;
@@ -27,11 +31,15 @@ fn register_all(hooks: &mut Hooks) {
         bufferization::register,
         builtin::register,
         cf::register,
+        cuf::register,
         dlti::register,
+        fir::register,
         func::register,
+        hlfir::register,
         index_list::register,
         llvm::register,
         memref::register,
+        mif::register,
         scf::register,
         tensor::register,
     ];

@@ -1,0 +1,11 @@
+//! `hlfir`, the dialect to which Flang first lowers Fortran.
+
+mod syntax;
+mod types;
+
+use crate::Hooks;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    types::register(hooks);
+    syntax::register(&mut hooks.syntax);
+}
