@@ -14,6 +14,7 @@ pub mod function_syntax;
 mod hlfir;
 mod index;
 pub mod index_list;
+mod linalg;
 pub mod llvm;
 mod math;
 mod memref;
@@ -22,26 +23,32 @@ mod scf;
 mod shaped;
 mod tensor;
 mod toolkit;
+mod tosa;
 
 pub use toolkit::{Hooks, Toolkit};
 
 fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
+        arith::register,
         bufferization::register,
         builtin::register,
         cf::register,
         cuf::register,
+        complex::register,
         dlti::register,
         fir::register,
         func::register,
         hlfir::register,
+        index::register,
         index_list::register,
+        linalg::register,
         llvm::register,
         memref::register,
         mif::register,
         scf::register,
         tensor::register,
+        tosa::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

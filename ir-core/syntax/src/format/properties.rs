@@ -17,7 +17,7 @@ fn segments(info: &OpInfo) -> impl Iterator<Item = (Name, &'static str, usize)> 
 
 impl<'a> Parser<'a> {
     /// Takes in the `<...>` of a registered op in generic form, once its other attributes are known.
-    pub(crate) fn set_properties(&mut self, op: &mut OpState<'a>, properties: Option<Attr>) -> Parsed {
+    pub fn set_properties(&mut self, op: &mut OpState<'a>, properties: Option<Attr>) -> Parsed {
         self.rename_segment_sizes(op);
         if let Some(properties) = properties {
             self.convert_properties(op, properties, None)?;

@@ -171,6 +171,22 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// The full name of an op that another op's custom form mentions.
+    pub fn op_name(&mut self) -> Parsed<&'a str> {
+        if !self.at(Tok::Word) {
+            return self.error("expected bare identifier or keyword");
+        }
+        let (range, spelling) = (self.range(), self.bump());
+        match self.resolve_op(spelling) {
+            Resolved::Known(info, _) => Ok(&info.spec.name),
+            Resolved::Missing => self.unknown_op(spelling, range).map(|()| spelling),
+            Resolved::Foreign => {
+                spelling.split_once('.').inspect(|(dialect, _)| self.note_unknown_dialect(dialect, range));
+                Ok(spelling)
+            }
+        }
+    }
+
     fn custom_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {
         let spelling = self.bump();
         draft.after_name = Some(self.mark());

@@ -1,0 +1,74 @@
+//! Ops whose attribute dictionary takes a bare keyword for an enum: `%a, %b {nan_mode = IGNORE} : (types) -> types`.
+
+use ir::spec::{AttrKind, EnumSpec, OpSpec, ParamKind};
+use ir::{Attr, Checked, Context, DefName, Op, OpSet, Type};
+use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
+
+const OPS: &str = "apply_scale argmax cast_from_block_scaled cast_to_block_scaled clamp matmul_t_block_scaled \
+    max_pool2d maximum minimum reduce_max reduce_min rescale resize";
+
+pub(super) fn register(hooks: &mut Hooks) {
+    let ops: OpSet = OPS.split(' ').map(|name| ir::OpName::new(&format!("tosa.{name}"))).collect();
+    hooks.parse_op(&ops, parse);
+    hooks.print_op(ops, print);
+}
+
+/// The dialect attribute that holds the op's attribute `name`, if that is an enum.
+fn enum_of<'a>(cx: &'a Context, spec: &OpSpec, name: &str) -> Option<(DefName, &'a EnumSpec)> {
+    let AttrKind::Def(def) = &spec.attributes[spec.attribute_index(name)?].constraint.kind else { return None };
+    let def = DefName::new(def);
+    match &cx.registry.attr_def(def)?.parameters.first()?.kind {
+        ParamKind::Enum(cases) => Some((def, cases)),
+        _ => None,
+    }
+}
+
+fn parse<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    let mut uses = smallvec::SmallVec::<[_; 4]>::new();
+    p.list(Brackets::None, |p| p.operand().map(|spelled| uses.push(spelled)))?;
+    p.list(Brackets::OptionalBrace, |p| {
+        let name = p.keyword()?;
+        p.expect(Tok::Equal)?;
+        let value = parse_value(p, &op.info.spec, name)?;
+        p.add_attr(op, name, value);
+        Ok(())
+    })?;
+    p.expect(Tok::Colon)?;
+    let (inputs, results) = p.signature()?;
+    op.add_results(&results);
+    p.add_typed_operands(op, &uses, &inputs, p.range())
+}
+
+fn parse_value(p: &mut Parser<'_>, spec: &OpSpec, name: &str) -> Parsed<Attr> {
+    let Some((def, cases)) = p.at(Tok::Word).then(|| enum_of(p.cx, spec, name)).flatten() else { return p.attr() };
+    let (cx, keyword) = (p.cx, p.bump());
+    match cases.value_of(keyword) {
+        Some(value) => Ok(cx.dialect_attr(def, &[Some(cx.integer_attr(value, Type::I64))])),
+        None => p.fail(format_args!("invalid {} value: {keyword}", if name == "mode" { "resize mode" } else { name })),
+    }
+}
+
+fn print<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    let (cx, spec) = (op.cx(), op.spec()?);
+    let mut entries: Vec<(&str, Attr)> = op.attrs().map(|(name, attr)| (name.text(cx), attr)).collect();
+    entries.sort_unstable();
+    out.text(" ");
+    out.values(op.operands());
+    if !entries.is_empty() {
+        out.text(" {");
+        out.try_list(entries, |out, (name, attr)| {
+            // The parser takes no quoted name.
+            (syntax::show_keyword_or_string(name.as_bytes()).to_string() == name).then_some(())?;
+            out.write(format_args!("{name} = "));
+            match enum_of(cx, spec, name).and_then(|(_, cases)| cases.keyword_of(attr.as_enum(cx)?.cast_unsigned())) {
+                Some(keyword) => out.text(keyword),
+                None => out.attr(attr),
+            }
+            Some(())
+        })?;
+        out.text("}");
+    }
+    out.text(" : ");
+    out.functional_type(op.operands().types(), op.results().types());
+    Some(())
+}
