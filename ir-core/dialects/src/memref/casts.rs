@@ -1,7 +1,7 @@
 //! The ops that give the same memory another type, or say something about it.
 
 use ir::{AffineExpr, AffineMap, Checked, Context, DYNAMIC, Op, Strided, Type, ensure, ensure_plain};
-use verify::{Hooks, compatible_shape};
+use verify::{Hooks, compatible_dims, compatible_shape};
 
 use super::{check_same_space, check_same_storage};
 use crate::shaped::{Slice, check_dynamic_sizes, source_and_result};
@@ -24,20 +24,16 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
-    let could_match = |first: i64, second: i64| first == second || first == DYNAMIC || second == DYNAMIC;
-    let layouts_fit = |from_shape: &[i64], to_shape: &[i64]| match (from.strided(cx), to.strided(cx)) {
+    let layouts_fit = || match (from.strided(cx), to.strided(cx)) {
         (Some(first), Some(second)) => {
-            // The stride of a dimension with one element is never used.
-            let mut dims = from_shape.iter().zip(to_shape).zip(first.strides.iter().zip(&second.strides));
-            could_match(first.offset, second.offset)
-                && dims.all(|(sizes, strides)| *sizes.0 == 1 || *sizes.1 == 1 || could_match(*strides.0, *strides.1))
+            compatible_dims(&[first.offset], &[second.offset]) && compatible_dims(&first.strides, &second.strides)
         }
         _ => from.is_strided(cx).is_none() || to.is_strided(cx).is_none(),
     };
     (from.element(cx), from.memory_space(cx)) == (to.element(cx), to.memory_space(cx))
         && compatible_shape(cx, from, to)
         && match (from.shape(cx), to.shape(cx)) {
-            (Some(first), Some(second)) => from.layout(cx) == to.layout(cx) || layouts_fit(first, second),
+            (Some(_), Some(_)) => from.layout(cx) == to.layout(cx) || layouts_fit(),
             (first, second) => first.or(second).is_some(),
         }
 }
@@ -86,22 +82,36 @@ fn transpose(op: Op<'_>) -> Checked {
         map.results.iter().map(|dim| list.get(dim.as_dim()? as usize).copied()).collect::<Option<verify::Shape>>()
     };
     let (shape, layout) = (permuted(shape)?, Strided { strides: permuted(&layout.strides)?, ..layout });
-    let (element, space) = (source.element(cx)?, source.memory_space(cx));
-    let fits = (result.shape(cx)?, result.element(cx)?, result.memory_space(cx)) == (&shape[..], element, space)
-        && result.strided(cx)? == layout;
+    let transposed =
+        cx.memref_type(Some(&shape), source.element(cx)?, Some(layout.to_attr(cx)), source.memory_space(cx));
+    if result == transposed {
+        return Some(());
+    }
+    let expected = canonical(cx, transposed)?;
     ensure!(
         op,
-        fits,
+        canonical(cx, result)? == expected,
         "result type {} is not equivalent to the canonical transposed input type {}",
         result.quoted(cx),
-        cx.memref_type(Some(&shape), element, linear_map(&shape, &layout).map(|map| cx.affine_map_attr(map)), space)
-            .quoted(cx)
+        expected.quoted(cx)
     );
     Some(())
 }
 
-/// A layout as an affine map, unless it is the identity. Each dynamic part is a symbol, and the offset is the first.
-fn linear_map(shape: &[i64], layout: &Strided) -> Option<AffineMap> {
+/// A strided memref with its layout as an affine map, or with none if it is contiguous. MLIR sees that only where the
+/// strides are static, and leaves alone a layout that it takes for the identity or that has no strides.
+fn canonical(cx: &Context, ty: Type) -> Option<Type> {
+    let (shape, layout) = (ty.shape(cx)?, ty.strided(cx)?);
+    if ty.has_identity_layout(cx)? || shape.is_empty() && layout.offset != 0 {
+        return Some(ty);
+    }
+    let is_contiguous = layout == Strided::contiguous(shape) && !layout.strides.contains(&DYNAMIC);
+    let map = (!is_contiguous).then(|| cx.affine_map_attr(linear_map(&layout)));
+    Some(cx.memref_type(Some(shape), ty.element(cx)?, map, ty.memory_space(cx)))
+}
+
+/// Each dynamic part is a symbol, and the offset is the first. The terms are in the order that MLIR gives them.
+fn linear_map(layout: &Strided) -> AffineMap {
     let mut symbols = 0;
     let mut part = |value: i64| match value {
         DYNAMIC => {
@@ -111,9 +121,11 @@ fn linear_map(shape: &[i64], layout: &Strided) -> Option<AffineMap> {
         _ => AffineExpr::Constant(value),
     };
     let offset = part(layout.offset);
-    let terms = layout.strides.iter().zip(0..).map(|(stride, dim)| AffineExpr::Dim(dim) * part(*stride));
-    let sum = terms.fold(AffineExpr::Constant(0), |sum, term| sum + term) + offset;
-    (*layout != Strided::contiguous(shape)).then(|| AffineMap { dims: shape.len() as u32, symbols, results: vec![sum] })
+    let mut terms: Vec<_> =
+        layout.strides.iter().zip(0..).map(|(stride, dim)| AffineExpr::Dim(dim) * part(*stride)).collect();
+    terms.insert(if layout.strides.contains(&DYNAMIC) { 1 } else { terms.len() }, offset);
+    let sum = terms.into_iter().fold(AffineExpr::Constant(0), |sum, term| sum + term);
+    AffineMap { dims: layout.strides.len() as u32, symbols, results: vec![sum] }
 }
 
 fn assume_alignment(op: Op<'_>) -> Checked {

@@ -235,6 +235,7 @@ impl Parser<'_> {
         let Some(format) = format else { return Ok(None) };
         match format.value(literal) {
             _ if is_bool => Ok(Some((literal.text == "true").into())),
+            _ if format.width == 1 => self.error("expected 'true' or 'false' values for i1 type"),
             Some(Integer::Small(value)) if format.width <= 64 => Ok(Some(value as i64)),
             Some(Integer::Small(value)) => Ok(value.try_into().ok()),
             Some(Integer::Big(_)) => Ok(None),

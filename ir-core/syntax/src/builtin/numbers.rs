@@ -65,6 +65,7 @@ impl IntegerFormat {
         let value = if literal.is_negative { -value } else { value };
         let value = match (has_sign_bit, literal.is_negative, self.extends_sign()) {
             (true, false, true) => value - (BigInt::from(1) << width),
+            (_, true, false) => value + (BigInt::from(1) << width),
             _ => value,
         };
         Some(value.to_i128().map_or(Integer::Big(value), Integer::Small))
