@@ -89,9 +89,8 @@ fn parse_members(p: &mut Parser<'_>) -> Parsed<Attr> {
 fn parse_range(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
     let cx = p.cx;
     p.expect(Tok::Less)?;
-    let (start, ty) = (p.range(), p.ty()?);
-    let Some(width) = ty.integer_width(cx) else {
-        return if ty.is_exact() { p.fail_at(start, "invalid kind of type specified") } else { p.give_up() };
+    let Some(width) = p.type_of_class(&Class::Builtin("IntegerType".to_owned()))?.integer_width(cx) else {
+        return p.give_up();
     };
     let mut bound = || {
         p.expect(Tok::Comma)?;

@@ -21,7 +21,7 @@ pub(super) const ALL: &[(&str, NativeFn)] = &[
     ("LLVM::getValAndBoolStructType", |cx, of| {
         of_type(of, |ty| Some(types::literal_struct(cx, &[ty, Type::I1], false).into()))
     }),
-    ("LLVM::getVectorNumElements", |cx, of| of_type(of, |ty| Some(Datum::Int(ty.element_count(cx)?.into())))),
+    ("LLVM::getVectorNumElements", |cx, of| of_type(of, |ty| element_count(cx, ty))),
     ("LLVM::getVectorBitWidth", |cx, of| of_type(of, |ty| Some(Datum::Int(types::primitive_bits(cx, ty).into())))),
     ("LLVM::DINodeAttr", |cx, of| is_among(cx, of, |name| name.starts_with("di_") && !name.contains("expression"))),
     ("LLVM::DIScopeAttr", |cx, of| is_among(cx, of, |name| SCOPES.contains(&name) || LOCAL_SCOPES.contains(&name))),
@@ -54,6 +54,11 @@ fn holds<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(&Context, Type) -> 
 fn is_among<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(&str) -> bool) -> Datum<'a> {
     let Some(attr) = arguments.first().and_then(Datum::as_attr) else { return Datum::Unknown };
     Datum::Bool(attr.instance(cx).and_then(|instance| instance.def.text().strip_prefix("llvm.")).is_some_and(test))
+}
+
+/// LLVM's `ElementCount`, which can only be scaled and compared for equality. A scalable one is held negated.
+fn element_count<'a>(cx: &Context, ty: Type) -> Option<Datum<'a>> {
+    Some(Datum::Int(i128::from(ty.element_count(cx)?) * if ty.is_scalable(cx) { -1 } else { 1 }))
 }
 
 fn is_loadable(cx: &Context, ty: Type) -> Option<bool> {

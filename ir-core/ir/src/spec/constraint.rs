@@ -29,6 +29,9 @@ pub struct TypeConstraint {
     /// may write the type of a single value without that prefix. Never a builtin type.
     #[serde(skip_serializing_if = "is_default")]
     pub def: Option<String>,
+    /// The constraint's C++ class if that is a builtin one. A format refuses a single value's type of another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub builtin_class: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

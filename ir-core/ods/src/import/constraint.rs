@@ -24,11 +24,13 @@ impl<'r> Importer<'_, 'r> {
         let Constraint { summary, predicate } = self.constraint(record);
         let is_group = record.is_a("Variadic") || record.is_a("Optional");
         let single = record.record("baseType").filter(|_| is_group).unwrap_or(record);
-        let def = match self.index.class(code(record, "cppType").unwrap_or(text(record, "cppClassName")), self.scope) {
-            Class::Def(name) => Some(name),
-            _ => None,
-        };
-        let constraint = TypeConstraint { summary, predicate, buildable: self.buildable(single), def };
+        let (def, builtin_class) =
+            match self.index.class(code(record, "cppType").unwrap_or(text(record, "cppClassName")), self.scope) {
+                Class::Def(name) => (Some(name), None),
+                Class::Builtin(name) if !is_group => (None, Some(name)),
+                _ => (None, None),
+            };
+        let constraint = TypeConstraint { summary, predicate, buildable: self.buildable(single), def, builtin_class };
         self.type_constraints.insert(key, constraint.clone());
         constraint
     }

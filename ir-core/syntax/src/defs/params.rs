@@ -43,9 +43,7 @@ impl Parser<'_> {
         let start = self.range();
         match &spec.kind {
             ParamKind::Attr(class) if spec.is_std_optional() => match (self.optional_attr(None)?, class) {
-                (Some(attr), Some(class)) if class.contains(self.cx, &attr.into()) == Some(false) => {
-                    self.wrong_kind::<Attr, _>(start)
-                }
+                (Some(attr), Some(class)) => self.require_class(class, attr, start).map(Some),
                 (attr, _) => Ok(attr),
             },
             ParamKind::Bool | ParamKind::Int { .. } if !self.at_integer_value() && spec.is_std_optional() => Ok(None),
@@ -77,8 +75,7 @@ impl Parser<'_> {
     fn of_class<T: Entity>(&mut self, class: Option<&Class>) -> Parsed<T> {
         let start = self.range();
         let value = T::parse(self, None)?;
-        let is_wrong = class.is_some_and(|class| class.contains(self.cx, &value.into()) == Some(false));
-        if is_wrong { self.wrong_kind::<T, _>(start) } else { Ok(value) }
+        class.map_or(Ok(value), |class| self.require_class(class, value, start))
     }
 }
 

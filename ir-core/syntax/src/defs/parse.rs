@@ -32,11 +32,12 @@ impl Parser<'_> {
         let body = &self.syntax.hooks.defs.syntax_of::<T>(cx, def).body;
         if self.at(T::TOKEN) || matches!(body, Body::Undefined | Body::Empty) {
             let value = T::parse(self, ty)?;
-            let is_expected = match value.as_instance(cx) {
-                Some(instance) => instance.def == def,
-                None => Class::Def(def.text().to_owned()).contains(cx, &value.into()) != Some(false),
+            let is_expected = value.as_instance(cx).is_some_and(|instance| instance.def == def);
+            return if is_expected {
+                Ok(value)
+            } else {
+                self.require_class(&Class::Def(def.text().to_owned()), value, start)
             };
-            return if is_expected { Ok(value) } else { self.wrong_kind::<T, _>(start) };
         }
         let result = self.nested(|p| p.def_body(def, ty));
         if result.is_ok() || self.has_error() || self.slice(start) != "<" {
@@ -47,8 +48,25 @@ impl Parser<'_> {
         Ok(T::opaque(cx, format!("{}{def}{}", T::SIGIL, self.slice(range)), ty))
     }
 
-    pub(super) fn wrong_kind<T: Entity, R>(&mut self, start: TextRange) -> Parsed<R> {
-        self.fail_at(self.range_from(start), format_args!("invalid kind of {} specified", T::NOUN))
+    /// Any type, which must be of this class, as when MLIR parses into a variable of it.
+    pub fn type_of_class(&mut self, class: &Class) -> Parsed<Type> {
+        let (start, ty) = (self.range(), self.ty()?);
+        self.require_class(class, ty, start)
+    }
+
+    /// For a value that has been parsed from `start` on.
+    pub(super) fn require_class<T: Entity>(&mut self, class: &Class, value: T, start: TextRange) -> Parsed<T> {
+        let (cx, datum) = (self.cx, value.into());
+        if matches!(datum, Datum::Type(Type::UNKNOWN) | Datum::Attr(Attr::UNKNOWN))
+            || class.contains(cx, &datum) != Some(false)
+        {
+            return Ok(value);
+        }
+        let detail = match (datum, class.type_name()) {
+            (Datum::Type(ty), Some(name)) => format!(": expected {name}, but found {}", ty.quoted(cx)),
+            _ => String::new(),
+        };
+        self.fail_at(self.range_from(start), format_args!("invalid kind of {} specified{detail}", T::NOUN))
     }
 
     pub(super) fn def_body<T: Entity>(&mut self, def: DefName, ty: Option<Type>) -> Parsed<T> {

@@ -5,8 +5,8 @@ use ir::{DefName, OpInfo, OpName};
 
 use super::resolution::{Resolution, Seen};
 use super::{
-    Argument, AttrVariable, Count, Custom, Element, Group, Item, OpFormat, Optional, Presence, all_operands, spacing,
-    value_spec,
+    Argument, AttrVariable, Count, Custom, Element, Group, Item, OpFormat, Optional, Presence, TypeClass, all_operands,
+    spacing, value_spec,
 };
 use crate::{Hooks, Tok, lexer};
 
@@ -106,8 +106,12 @@ impl<'a> Compiler<'a> {
             "successors" => Item::Successors(self.bind(|seen| &mut seen.successors, many(spec.successors.len()))?),
             "type" => {
                 let group = self.in_parens(Self::typed_group)?;
-                let def = value_spec(spec, group.index).and_then(|value| value.constraint.def.as_deref());
-                Item::Types(group, def.filter(|_| group.count == Count::One).map(DefName::new))
+                let single = value_spec(spec, group.index).filter(|_| group.count == Count::One);
+                let class = single.and_then(|value| match (&value.constraint.def, &value.constraint.builtin_class) {
+                    (Some(def), _) => Some(TypeClass::Def(DefName::new(def))),
+                    (_, class) => Some(TypeClass::Builtin(ir::spec::Class::Builtin(class.clone()?))),
+                });
+                Item::Types(group, class)
             }
             "functional-type" => self.in_parens(|c| {
                 let inputs = c.typed_group()?;

@@ -35,6 +35,13 @@ struct Element {
     is_spaced: bool,
 }
 
+/// What the constraint of a single value asks of its written type.
+enum TypeClass {
+    /// A dialect's type, whose prefix may be left out.
+    Def(DefName),
+    Builtin(ir::spec::Class),
+}
+
 enum Item {
     Token(Tok),
     Keyword(Box<str>),
@@ -43,8 +50,7 @@ enum Item {
     Newline,
     Attr(AttrVariable),
     Operands(Group),
-    /// With the dialect type whose prefix may be left out.
-    Types(Group, Option<DefName>),
+    Types(Group, Option<TypeClass>),
     FunctionalType(Group, Group),
     Regions(Group),
     Successors(Group),

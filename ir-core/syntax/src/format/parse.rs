@@ -5,7 +5,7 @@ use ir::{Attr, RegionId, Successor, TextRange, Traits, Type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Argument, Count, Custom, Element, Group, Item, OpFormat, Optional, Slots, all_operands};
+use super::{Argument, Count, Custom, Element, Group, Item, OpFormat, Optional, Slots, TypeClass, all_operands};
 use crate::{Brackets, OpState, Parsed, Parser, Tok, Use};
 
 #[derive(Default)]
@@ -116,7 +116,10 @@ impl<'a> Reader<'_, 'a> {
                 Item::Flag(index) => self.parts.attrs[*index] = Some(Attr::UNIT),
                 Item::Operands(group) => self.operands(*group)?,
                 Item::Types(group, None) => self.types(*group)?,
-                Item::Types(group, Some(def)) => self.parts.values[group.index].types.push(self.p.stripped_type(*def)?),
+                Item::Types(group, Some(class)) => self.parts.values[group.index].types.push(match class {
+                    TypeClass::Def(def) => self.p.stripped_type(*def)?,
+                    TypeClass::Builtin(class) => self.p.type_of_class(class)?,
+                }),
                 Item::FunctionalType(inputs, results) => {
                     let types = self.p.signature()?;
                     self.parts.values[inputs.index].types.extend_from_slice(&types.0);

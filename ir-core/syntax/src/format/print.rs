@@ -4,7 +4,7 @@ use ir::spec::{Arity, OpSpec};
 use ir::{Attr, Block, Checked, Name, Op, Region, Values};
 
 use super::resolution::Results;
-use super::{Count, Element, Filled, Group, Item, OpFormat, Presence, all_operands};
+use super::{Count, Element, Filled, Group, Item, OpFormat, Presence, TypeClass, all_operands};
 use crate::{Printer, RegionStyle, defs};
 
 impl OpFormat {
@@ -47,8 +47,10 @@ impl<'a> Writer<'_, 'a> {
                 None => variable.may_be_absent.then_some(())?,
             },
             Item::Operands(group) => self.grouped(*group, |out, values| out.values(values))?,
-            Item::Types(group, None) => self.grouped(*group, |out, values| out.types(values.types()))?,
-            Item::Types(group, Some(def)) => match values(op, *group).types().next()? {
+            Item::Types(group, None | Some(TypeClass::Builtin(_))) => {
+                self.grouped(*group, |out, values| out.types(values.types()))?
+            }
+            Item::Types(group, Some(TypeClass::Def(def))) => match values(op, *group).types().next()? {
                 ty if ty.is(op.cx(), *def) => out.write(defs::show_stripped_type(out.syntax, op.cx(), ty)),
                 ty => out.ty(ty),
             },

@@ -1,6 +1,6 @@
 //! Functions, and how control moves in them: returns, switches, exceptions and block addresses.
 
-use ir::{Checked, Op, Rule, Value, ensure, ensure_plain, op_name};
+use ir::{Attr, Checked, Op, Value, ensure, ensure_plain, op_name};
 use verify::{Hooks, Signature};
 
 use super::globals::{comdat, module_symbol};
@@ -17,7 +17,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .op("llvm.switch", switch)
         .op("llvm.landingpad", landing_pad)
         .op("llvm.blocktag", unique_tag)
-        .symbol_uses("llvm.blockaddress", block_address)
+        .op("llvm.blockaddress", block_address)
         .successor_operands("llvm.switch", crate::cf::switch::successor_operands)
         .successor_operands("llvm.indirectbr", |op, successor| {
             op.operand_subgroup("succOperands", successor).map(Into::into)
@@ -156,32 +156,32 @@ fn leading_tags(function: Op<'_>) -> impl Iterator<Item = Op<'_>> {
     blocks.flat_map(|block| block.ops().take_while(|op| op.is(op_name!("llvm.blocktag"))))
 }
 
+fn has_tag(op: Op<'_>, tag: Attr) -> bool {
+    op.is(op_name!("llvm.blocktag")) && op.attr("tag") == Some(tag)
+}
+
+/// Of two equal tags the later is wrong. Only a tag in the middle of a block searches the whole function.
 fn unique_tag(op: Op<'_>) -> Checked {
-    let (cx, tag) = (op.cx(), op.attr("tag")?);
-    let first = leading_tags(enclosing_function(op)?).find(|other| other.attr("tag") == Some(tag));
-    let is_repeated = first.is_some_and(|first| first.range().start < op.range().start);
-    ensure_plain!(
-        op,
-        !is_repeated,
-        "duplicate block tag '{}' in the same function: ",
-        tag.param(cx, "id")?.as_int(cx)?
-    );
-    Some(())
+    let (cx, tag, function) = (op.cx(), op.attr("tag")?, enclosing_function(op)?);
+    let is_later = |other: &Op<'_>| other.range().start > op.range().start;
+    let leading = leading_tags(function).find(|other| has_tag(*other, tag));
+    let repeated = match leading {
+        Some(first) if first.id == op.id => None,
+        Some(first) if is_later(&first) => Some(first),
+        Some(_) => Some(op),
+        None => function.walk().find(|other| has_tag(*other, tag)).filter(|first| first.id != op.id).map(|_| op),
+    };
+    let Some(repeated) = repeated else { return Some(()) };
+    repeated
+        .error(format_args!("duplicate block tag '{}' in the same function: ", tag.param(cx, "id")?.as_int(cx)?))
+        .emit()
 }
 
 fn block_address(op: Op<'_>) -> Checked {
     let (cx, address) = (op.cx(), op.attr("block_addr")?);
-    let Some(function) =
-        module_symbol(op, address.param(cx, "function")?).filter(|found| found.is(op_name!("llvm.func")))
-    else {
-        return op.op_error("must reference a function defined by 'llvm.func'").rule(Rule::InvalidSymbol).emit();
-    };
-    let tag = address.param(cx, "tag");
-    let is_target = |other: Op<'_>| other.is(op_name!("llvm.blocktag")) && other.attr("tag") == tag;
-    ensure!(
-        op,
-        leading_tags(function).any(is_target) || function.walk().any(is_target),
-        "expects an existing block label target in the referenced function"
-    );
+    let (function, tag) = (module_symbol(op, address.param(cx, "function")?), address.param(cx, "tag")?);
+    let holds_tag = |function: Op<'_>| leading_tags(function).chain(function.walk()).any(|other| has_tag(other, tag));
+    let exists = function.is_some_and(|function| function.is(op_name!("llvm.func")) && holds_tag(function));
+    ensure!(op, exists, "expects an existing block label target in the referenced function");
     Some(())
 }

@@ -133,6 +133,30 @@ impl Class {
         TYPE_CLASSES.iter().chain(ATTR_CLASSES).chain(FLOAT_CLASSES.iter().map(|(name, _)| name)).copied()
     }
 
+    /// MLIR's name for a class of types that is no interface, such as `builtin.vector`.
+    pub fn type_name(&self) -> Option<String> {
+        let builtin = match self {
+            Self::Def(name) => return Some(name.clone()),
+            Self::Builtin(name) => name.as_str(),
+            _ => return None,
+        };
+        let name = match builtin {
+            "IntegerType" => "integer",
+            "IndexType" => "index",
+            "NoneType" => "none",
+            "ComplexType" => "complex",
+            "TupleType" => "tuple",
+            "FunctionType" => "function",
+            "VectorType" | "FixedVectorType" | "ScalableVectorType" => "vector",
+            "RankedTensorType" => "tensor",
+            "UnrankedTensorType" => "unranked_tensor",
+            "MemRefType" => "memref",
+            "UnrankedMemRefType" => "unranked_memref",
+            _ => float_kind(builtin)?.keyword(),
+        };
+        Some(format!("builtin.{name}"))
+    }
+
     /// Whether a type or an attribute is of this class.
     pub fn contains<'a>(&self, cx: &'a Context, value: &Datum<'a>) -> Option<bool> {
         let instance = match value {
