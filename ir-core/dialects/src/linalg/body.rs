@@ -139,7 +139,7 @@ pub(super) fn argument_type(cx: &Context, operand: Type) -> Type {
 
 impl<'a> Draft<'a> {
     pub fn new(cx: &'a Context, arguments: impl IntoIterator<Item = Type>) -> Self {
-        let types: SmallVec<_> = arguments.into_iter().collect();
+        let types: SmallVec<[Type; 16]> = arguments.into_iter().collect();
         let is_suspect = types.iter().any(|ty| ty.signedness(cx).is_some_and(|sign| sign != Signedness::Signless));
         Self { cx, arguments: types.len(), types, steps: SmallVec::new(), is_suspect }
     }

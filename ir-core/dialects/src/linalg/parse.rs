@@ -223,7 +223,7 @@ fn with_implied_results<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, list: Opti
     if let Some(name) = list {
         p.expect_keyword(name)?;
         p.expect(Tok::Equal)?;
-        let values = p.bracketed_dense_array(Type::I64)?;
+        let values = p.dense_array_body(Type::I64)?;
         op.new.set_attr(p.name(name), values);
     }
     p.optional_attr_dict(op)

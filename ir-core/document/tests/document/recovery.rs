@@ -41,7 +41,7 @@ fn an_open_bracket_or_string_ends_with_its_op() {
 
 #[test]
 fn a_missing_brace_ends_at_the_next_function() {
-    check("\"func.return\"() : () -> ()\n^more:\n  \"scf.execute_region\"() ({", "'}'");
+    check("\"func.return\"() : () -> ()\n^more:\n  \"scf.execute_region\"() ({", "expected ')'");
 }
 
 #[test]

@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
         {
             self.note_unknown_dialect(symbol.dialect, symbol.name);
         } else {
-            return self.error_at(symbol.name, format_args!("invalid dialect namespace '{}'", symbol.dialect));
+            return self.error_at(symbol.name, format_args!("invalid dialect namespace '\"{}\"'", symbol.dialect));
         }
         let text = show_symbol(T::SIGIL, symbol.dialect, self.slice(symbol.data)).to_string();
         Ok(T::opaque(self.cx, text, ty))

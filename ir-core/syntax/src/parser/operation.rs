@@ -73,6 +73,11 @@ impl<'a> Parser<'a> {
         if read.and_then(|()| self.expect_clean_end()).is_err() {
             self.guess_operation(&mut draft, start);
             self.surroundings = outer;
+            // An op that breaks off behind a region has taken the `}` that the text around it will be found to lack.
+            let breaks_off = self.attempt.error.as_ref().is_some_and(|error| error.range.start == self.last_end);
+            if breaks_off && !draft.new.regions.is_empty() {
+                self.closing_at = Some(self.range().start);
+            }
         }
         let op = self.create(draft);
         self.attempt = outer_attempt;
