@@ -19,6 +19,7 @@ pub mod llvm;
 mod math;
 mod memref;
 mod mif;
+pub mod omp;
 mod scf;
 mod shaped;
 mod tensor;
@@ -46,6 +47,7 @@ fn register_all(hooks: &mut Hooks) {
         llvm::register,
         memref::register,
         mif::register,
+        omp::register,
         scf::register,
         tensor::register,
         tosa::register,

@@ -50,6 +50,25 @@ rules! {
     FailedConversion "failed-conversion" Error "A conversion pass fails, or reports an error.",
     UnconvertedOperation "unconverted-operation" Hint "An op is still not lowered when the pipeline ends.",
     RemainingCast "remaining-cast" Hint "A cast between converted and unconverted code remains when the pipeline ends.",
+
+    Untranslatable "untranslatable-operation" Warning "An op has no translation to LLVM IR.",
+    OmpClause "omp-unsupported-clause" Warning "Translation does not implement a clause of an OpenMP construct.",
+    OmpDeviceClause "omp-unsupported-on-device" Warning "Translation for the device fails on something that the host accepts.",
+    OmpHostEval "omp-missing-host-eval" Warning "The host needs a kernel's trip count, but a loop bound does not come from `host_eval`.",
+    OmpLocation "omp-missing-location" Warning "A kernel has no file and line to be named after.",
+    OmpPrivatizer "omp-unknown-privatizer" Warning "A `private` clause names no privatizer.",
+    OmpUnmappedPrivate "omp-unmapped-private" Warning "A kernel's privatizer reads a variable that is not mapped.",
+    OmpMap "omp-invalid-map" Warning "A map's bounds, type, members, mapper or capture kind cannot be translated.",
+    OmpType "omp-unsupported-type" Warning "An OpenMP operand has a type that the runtime does not take.",
+    OmpOperand "omp-unsupported-operand" Warning "An OpenMP op is given a value that translation cannot trace or pass on.",
+    OmpPlace "omp-misplaced-operation" Warning "An OpenMP op stands where translation cannot handle it.",
+    OmpAttribute "omp-invalid-attribute" Warning "An `omp.*` attribute has a value that stops translation.",
+    OmpHostCall "omp-host-function-call" Warning "Device code calls a function that exists only on the host.",
+    OmpFilteredCall "omp-filtered-call" Warning "Device code calls a function that `omp-function-filtering` removes.",
+    OmpDropped "omp-dropped-on-device" Warning "A construct loses its OpenMP meaning on the device, with no message.",
+    OmpHint "omp-discarded-hint" Warning "Translation discards the hint of an atomic op.",
+    OmpMapWord "omp-unknown-map-word" Warning "MLIR ignores a word in `map_clauses`.",
+    OmpSerialLoop "omp-serial-loop" Warning "An `omp.loop` binds to one thread, so it becomes `omp.simd`.",
 }
 
 impl Rule {

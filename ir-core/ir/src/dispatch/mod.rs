@@ -3,10 +3,12 @@
 
 mod map;
 mod name;
+mod nest;
 mod set;
 mod visitor;
 
 pub use map::{LazyMap, OpMap};
 pub use name::{DefName, OpName};
+pub use nest::Nest;
 pub use set::OpSet;
 pub use visitor::Visitor;

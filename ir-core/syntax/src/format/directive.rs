@@ -133,6 +133,10 @@ impl Slots<'_, '_> {
         argument!(self.arguments[at], Argument::Attr(index) => self.parts.attrs[*index])
     }
 
+    pub fn attr_spec(&self, at: usize) -> &ir::spec::AttrSpec {
+        argument!(self.arguments[at], Argument::Attr(index) => &self.op.info.spec.attributes[*index])
+    }
+
     pub fn set_attr(&mut self, at: usize, value: impl Into<Option<Attr>>) {
         argument!(self.arguments[at], Argument::Attr(index) => self.parts.attrs[*index] = value.into());
     }

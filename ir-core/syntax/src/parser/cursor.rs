@@ -350,6 +350,12 @@ impl<'a> Parser<'a> {
         self.attempt.error.is_some()
     }
 
+    /// Notes text that MLIR accepts and ignores. An op keeps its first warning.
+    #[cold]
+    pub fn warn(&mut self, diagnostic: Diagnostic) {
+        self.attempt.warning.get_or_insert(Box::new(diagnostic));
+    }
+
     /// Stops without an error at syntax that we cannot read. The op becomes opaque.
     pub fn give_up<T>(&mut self) -> Parsed<T> {
         Err(Failed(()))

@@ -104,6 +104,8 @@ pub(crate) struct Scratch {
 struct Attempt {
     start: u32,
     error: Option<Box<Diagnostic>>,
+    /// Reported only if there is no error.
+    warning: Option<Box<Diagnostic>>,
     /// Whether a label or a `}` is wrong or missing, even if another op reports that.
     is_incomplete: bool,
     regions: smallvec::SmallVec<[RegionId; 4]>,

@@ -402,7 +402,8 @@ impl<'a> Parser<'a> {
     #[inline]
     fn record_findings(&mut self, op: OpId, start: u32) {
         self.findings.ops_parsed += 1;
-        self.findings.errors.extend(self.attempt.error.take().map(|error| (op, *error)));
+        let finding = self.attempt.error.take().or(self.attempt.warning.take());
+        self.findings.errors.extend(finding.map(|finding| (op, *finding)));
         for mention in self.attempt.mentions.drain(..) {
             match mention {
                 Mention::Alias(name) => self.findings.alias_uses.push((name, op)),

@@ -1,0 +1,89 @@
+//! OpenMP: syntax, verifiers, and what both they and the lowering need to know about constructs.
+
+mod clauses;
+mod kernel;
+mod pointers;
+mod syntax;
+mod verify;
+
+use std::sync::LazyLock;
+
+pub use clauses::*;
+use ir::{Attr, Context, LazyMap, Op, OpName, op_set};
+pub use kernel::{Kernel, Obstacle, Shape};
+
+use crate::Hooks;
+
+pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.natives.push(("PointerLikeType", pointers::is_pointer_like));
+    syntax::register(&mut hooks.syntax);
+    verify::register(&mut hooks.verify);
+}
+
+/// The unit attribute on each member of a composite construct.
+pub const COMPOSITE: &str = "omp.composite";
+
+/// Whether the op is of this dialect. It also holds for ops that a user's newer `.td` files add.
+pub fn is_omp(op: Op<'_>) -> bool {
+    static IS_OMP: LazyLock<LazyMap<OpName, bool>> = LazyLock::new(LazyMap::default);
+    *IS_OMP.get_or_init(op.name(), || op.name().dialect() == "omp")
+}
+
+pub fn is_loop_wrapper(op: Op<'_>) -> bool {
+    op_set!["omp.distribute", "omp.loop", "omp.simd", "omp.taskloop", "omp.workshare.loop_wrapper", "omp.wsloop"]
+        .contains(op.name())
+}
+
+/// The op that a loop wrapper holds.
+pub fn wrapped(wrapper: Op<'_>) -> Option<Op<'_>> {
+    wrapper.body()?.ops().next()
+}
+
+/// The nearest op of this name around `op`.
+pub fn enclosing(op: Op<'_>, name: OpName) -> Option<Op<'_>> {
+    op.ancestors().find(|around| around.is(name))
+}
+
+/// The declaration that a clause of `op` refers to, if it is an op of this name.
+pub fn declaration(op: Op<'_>, symbol: Attr, name: OpName) -> Option<Op<'_>> {
+    op.lookup_symbol(symbol).filter(|found| found.is(name))
+}
+
+/// How the value of an enum attribute is written.
+pub fn keyword_of(cx: &Context, attr: Attr) -> Option<&str> {
+    cases_of(cx, attr.instance(cx)?.def)?.keyword_of(attr.as_enum(cx)?.cast_unsigned())
+}
+
+/// How the value of the op's enum attribute is written.
+pub fn keyword<'a>(op: Op<'a>, attr: &str) -> Option<&'a str> {
+    keyword_of(op.cx(), op.attr(attr)?)
+}
+
+/// The case `keyword` of the enum attribute `def`.
+pub fn enum_attr(cx: &Context, def: ir::DefName, keyword: &str) -> Option<Attr> {
+    Some(enum_value(cx, def, cases_of(cx, def)?.value_of(keyword)?))
+}
+
+fn enum_value(cx: &Context, def: ir::DefName, value: u64) -> Attr {
+    cx.dialect_attr(def, &[Some(cx.integer_attr(value, ir::Type::I64))])
+}
+
+fn cases_of(cx: &Context, def: ir::DefName) -> Option<&ir::spec::EnumSpec> {
+    match &cx.registry.attr_def(def)?.parameters.first()?.kind {
+        ir::spec::ParamKind::Enum(cases) => Some(cases),
+        _ => None,
+    }
+}
+
+/// The ops that give a loop handle its loop.
+pub fn generators(handle: ir::Value<'_>) -> impl Iterator<Item = Op<'_>> {
+    loop_uses(handle, &["cli", "generatees"])
+}
+
+/// An op for each use of a loop handle as one of the operands called `roles`.
+fn loop_uses<'a>(handle: ir::Value<'a>, roles: &'static [&str]) -> impl Iterator<Item = Op<'a>> {
+    let mut last = None;
+    handle.users().filter(move |user| last.replace(user.id) != Some(user.id)).flat_map(move |user| {
+        roles.iter().flat_map(move |role| variables(user, role)).filter(move |used| *used == handle).map(move |_| user)
+    })
+}

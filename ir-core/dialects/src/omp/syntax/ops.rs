@@ -1,0 +1,144 @@
+//! The ops that have no declarative format.
+
+use ir::{Attr, Checked, Op, Type, def_name};
+use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
+
+use super::lists::print_typed;
+
+pub(super) fn register(hooks: &mut Hooks) {
+    hooks.parse_op("omp.loop_nest", loop_nest);
+    hooks.print_op("omp.loop_nest", print_loop_nest);
+    hooks.parse_op("omp.canonical_loop", canonical_loop);
+    hooks.print_op("omp.canonical_loop", print_canonical_loop);
+    hooks.parse_op("omp.unroll_heuristic", unroll);
+    hooks.print_op("omp.unroll_heuristic", print_unroll);
+    hooks.parse_op("omp.target_allocmem", allocmem);
+}
+
+/// `(%i, ...) : type = (%from, ...) to (%to, ...) [inclusive] step (%by, ...) [collapse(N)] [tiles(N, ...)] region`
+fn loop_nest<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    let mut variables = p.arguments(Brackets::Paren, false)?;
+    let ty = p.colon_type()?;
+    variables.iter_mut().for_each(|variable| variable.ty = ty);
+    p.expect(Tok::Equal)?;
+    op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
+    p.expect_keyword("to")?;
+    op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
+    if p.eat_keyword("inclusive") {
+        p.add_attr(op, "loop_inclusive", Attr::UNIT);
+    }
+    p.expect_keyword("step")?;
+    op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
+    if p.eat_keyword("collapse") {
+        let count = in_parentheses(p, |p| p.sized_integer(64, true))?;
+        if count > 1 {
+            p.add_attr(op, "collapse_num_loops", p.cx.integer_attr(count, Type::I64));
+        }
+    }
+    if p.eat_keyword("tiles") {
+        let sizes = in_parentheses(p, |p| p.collect(Brackets::None, |p| p.sized_integer(64, true)))?;
+        p.add_attr(op, "tile_sizes", p.cx.dense_array_attr(Type::I64, sizes));
+    }
+    p.add_region(op, &variables)?;
+    p.optional_attr_dict(op)
+}
+
+fn print_loop_nest<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    let body = op.body()?;
+    out.text(" (");
+    out.values(body.arguments());
+    out.text(") : ");
+    out.ty(body.argument(0)?.ty());
+    let step = if op.has_attr("loop_inclusive") { ") inclusive step (" } else { ") step (" };
+    for (before, operands) in [(" = (", "loop_lower_bounds"), (") to (", "loop_upper_bounds"), (step, "loop_steps")] {
+        out.text(before);
+        out.values(op.operand_group(operands));
+    }
+    out.text(") ");
+    if let Some(count) = op.int_attr("collapse_num_loops").filter(|&count| count > 1) {
+        out.write(format_args!("collapse({count}) "));
+    }
+    if let Some(sizes) = op.dense_array_attr("tile_sizes") {
+        out.text("tiles(");
+        out.list(sizes, |out, size| out.write(size));
+        out.text(") ");
+    }
+    out.region(op.region_at(0)?, RegionStyle::FULL.without_entry_arguments());
+    out.attr_dict(op, &["collapse_num_loops", "loop_inclusive", "tile_sizes"]);
+    Some(())
+}
+
+/// `[(%handle)] %i : type in range(%count) region`
+fn canonical_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    let handle = p.at(Tok::LParen).then(|| in_parentheses(p, Parser::operand)).transpose()?;
+    let variable = p.typed_argument()?;
+    p.expect_keyword("in")?;
+    p.expect_keyword("range")?;
+    op.add_operand(in_parentheses(p, Parser::operand)?, variable.ty);
+    op.add_operands(handle.as_slice(), handle_type(p));
+    p.add_region(op, &[variable])?;
+    p.optional_attr_dict(op)
+}
+
+fn print_canonical_loop<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    if let Some(handle) = op.operand("cli") {
+        out.text("(");
+        out.value(handle);
+        out.text(")");
+    }
+    out.text(" ");
+    print_typed(out, op.body()?.argument(0)?);
+    out.text(" in range(");
+    out.value(op.operand("tripCount")?);
+    out.text(") ");
+    out.region(op.region_at(0)?, RegionStyle::FULL.without_entry_arguments());
+    out.attr_dict(op, &[]);
+    Some(())
+}
+
+/// `(%handle) [-> ()]`
+fn unroll<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    op.add_operand(in_parentheses(p, Parser::operand)?, handle_type(p));
+    if p.eat(Tok::Arrow) {
+        in_parentheses(p, |_| Ok(()))?;
+    }
+    p.optional_attr_dict(op)
+}
+
+fn print_unroll<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    out.text("(");
+    out.value(op.operand("applyee")?);
+    out.text(")");
+    out.attr_dict(op, &[]);
+    Some(())
+}
+
+/// `%device : type, allocated-type [(%parameter, ... : types)] [, %extent, ...]`
+fn allocmem<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    op.add_operand(p.operand()?, p.colon_type()?);
+    p.expect(Tok::Comma)?;
+    let allocated = p.ty()?;
+    p.add_attr(op, "in_type", p.cx.type_attr(allocated));
+    let mut parameters = 0;
+    if p.eat(Tok::LParen) {
+        let (uses, types) = (p.operands(Brackets::None)?, p.colon_types()?);
+        p.expect(Tok::RParen)?;
+        p.add_typed_operands(op, &uses, &types, op.name_range)?;
+        parameters = uses.len();
+    }
+    let extents = if p.eat(Tok::Comma) { p.operands(Brackets::None)? } else { Default::default() };
+    op.add_operands(&extents, Type::INDEX);
+    op.add_result(Type::I64);
+    p.set_operand_segments(op, [1, parameters, extents.len()]);
+    p.optional_attr_dict(op)
+}
+
+fn handle_type(p: &Parser<'_>) -> Type {
+    p.cx.dialect_type(def_name!("omp.cli"), &[])
+}
+
+fn in_parentheses<'a, T>(p: &mut Parser<'a>, parse: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Parsed<T> {
+    p.expect(Tok::LParen)?;
+    let inside = parse(p)?;
+    p.expect(Tok::RParen).map(|()| inside)
+}
