@@ -5,6 +5,7 @@
 pub mod driver;
 pub mod llvm;
 mod module;
+pub mod openmp;
 mod passes;
 mod pipeline;
 mod preview;

@@ -59,6 +59,18 @@ impl<'a> Module<'a> {
         self.diagnostics.push(Diagnostic::new(Rule::FailedConversion, self.ir.name_range(op), message));
     }
 
+    /// Creates an op, in no block yet, that has the place and the origin of `subject`.
+    pub fn create_for(&mut self, subject: OpId, new: ir::NewOp) -> OpId {
+        let ir = &mut self.ir;
+        let op = ir.create_op(new);
+        (ir[op].name_range, ir[op].location) = (ir[subject].name_range, ir[subject].location);
+        if let Some(span) = ir.span(subject) {
+            ir.set_span(op, span);
+        }
+        self.origins.set(op, Origin { source: self.origins.source(subject), step: self.step, materialization: None });
+        op
+    }
+
     pub fn subject(&self, op: OpId) -> Subject {
         Subject { source: self.origins.source(op), name: self.ir[op].name }
     }

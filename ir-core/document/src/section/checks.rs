@@ -38,6 +38,9 @@ fn check_op<'a>(environment: &Environment, view: &'a View<'a>, scratch: &mut Scr
     if !view.has_diagnostics() {
         environment.toolkit.verifier.check_op(view, scratch, op);
     }
+    if !view.has_diagnostics() {
+        lowering::openmp::check_op(view.op(op), environment.settings.openmp());
+    }
 }
 
 fn check(

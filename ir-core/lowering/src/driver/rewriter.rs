@@ -11,7 +11,7 @@ use super::mapping::Mapping;
 use super::materialize::Request;
 use super::undo::Change;
 use super::{Match, Rewritten, Values};
-use crate::{Cause, Module, Origin};
+use crate::{Cause, Module};
 
 /// Attributes by name. Each name is interned once per run.
 pub type Attrs<'a> = &'a [(&'static str, Attr)];
@@ -209,18 +209,12 @@ impl<'m, 'a, C> Rewriter<'m, 'a, C> {
     }
 
     pub(super) fn insert(&mut self, new: NewOp) -> OpId {
-        let (ir, subject) = (&mut self.module.ir, self.subject);
-        let op = ir.create_op(new);
-        (ir[op].name_range, ir[op].location) = (ir[subject].name_range, ir[subject].location);
-        if let Some(span) = ir.span(subject) {
-            ir.set_span(op, span);
-        }
+        let op = self.module.create_for(self.subject, new);
+        let ir = &mut self.module.ir;
         ir.insert_op(self.at.block, self.at.next, op);
         for block in ir[op].successors().iter().filter_map(|successor| successor.block) {
             self.predecessors.entry(block).or_default().push(op);
         }
-        let source = self.module.origins.source(subject);
-        self.module.origins.set(op, Origin { source, step: self.module.step, materialization: None });
         op
     }
 

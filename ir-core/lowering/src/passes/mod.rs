@@ -19,6 +19,7 @@ use ir::{OpId, OpName};
 pub use remedies::handling_pass;
 use rustc_hash::FxHashMap;
 
+use crate::openmp::passes::{function_filtering, generic_loop_conversion, mark_declare_target};
 use crate::{Module, Options};
 
 /// Why a pass did not finish.
@@ -41,10 +42,10 @@ pub trait Pass: Send + Sync {
 
 /// One of MLIR's passes that we preview. It attaches to the bundled spec of its name.
 #[derive(Clone, Copy)]
-struct Builtin {
-    name: &'static str,
-    run: fn(&mut Module<'_>, OpId, &Options) -> Result<(), Stop>,
-    handles: fn(OpName) -> bool,
+pub(crate) struct Builtin {
+    pub name: &'static str,
+    pub run: fn(&mut Module<'_>, OpId, &Options) -> Result<(), Stop>,
+    pub handles: fn(OpName) -> bool,
 }
 
 /// Of those that handle an op, the first is the one to recommend.
@@ -59,6 +60,9 @@ const BUILTINS: &[Builtin] = &[
     reconcile::PASS,
     openmp_to_llvm::PASS,
     to_llvm::PASS,
+    mark_declare_target::PASS,
+    function_filtering::PASS,
+    generic_loop_conversion::PASS,
 ];
 
 impl Pass for Builtin {
