@@ -1,15 +1,18 @@
 //! The command line. Each subcommand has a file, which holds its arguments too.
 
 mod check;
+mod dialects;
 mod input;
+mod lowering;
 mod output;
+mod passes;
 mod print;
 mod render;
 mod serve;
 
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::config::{ConfigFile, Flags, Workspace};
 
@@ -36,6 +39,12 @@ enum Command {
     Print(print::PrintArgs),
     /// Print the IR as conversion passes would leave it
     Preview(print::PreviewArgs),
+    /// Show how each OpenMP construct will be lowered, and each kernel's mode
+    Lowering(lowering::LoweringArgs),
+    /// List the known passes, and which can be previewed
+    Passes(passes::PassesArgs),
+    /// List the dialects in effect
+    Dialects(dialects::DialectsArgs),
     /// Print the JSON schema of mlir-analyzer.toml
     Schema,
     /// Print a script that makes a shell complete these commands
@@ -47,6 +56,16 @@ struct DialectArgs {
     /// Accept ops, types and attributes of dialects that are not loaded
     #[arg(long, global = true)]
     allow_unregistered_dialect: bool,
+    /// Analyse OpenMP offloading for 'host' or 'device' [default: what each module says]
+    #[arg(long = "as", value_name = "SIDE", global = true)]
+    side: Option<::lowering::openmp::Side>,
+}
+
+/// How a listing is written.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
 }
 
 /// The exit status. Of several, the greatest holds.
@@ -64,6 +83,7 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(serve::with_two_dashes));
     let workspace = Workspace::new(Flags {
         allow_unregistered_dialect: cli.dialects.allow_unregistered_dialect,
+        side: cli.dialects.side,
         ..Flags::default()
     });
     let outcome = crate::containment::contained(|| match cli.command {
@@ -72,6 +92,9 @@ pub fn run() -> ExitCode {
         Some(Command::Check(args)) => check::run(workspace, args),
         Some(Command::Print(args)) => print::print(workspace, args),
         Some(Command::Preview(args)) => print::preview(workspace, args),
+        Some(Command::Lowering(args)) => lowering::run(workspace, args),
+        Some(Command::Passes(args)) => passes::run(workspace, args),
+        Some(Command::Dialects(args)) => dialects::run(workspace, args),
         Some(Command::Schema) => {
             let schema = schemars::schema_for!(ConfigFile);
             output::to_stdout(|out| writeln!(out, "{:#}", schema.as_value())).map(|()| Status::Clean)

@@ -12,6 +12,11 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
     }
 }
 
+pub fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
 pub fn fail(failure: &str) -> Status {
     crate::stderr::write_line(&format!("mlir-analyzer: error: {failure}"));
     Status::Failed

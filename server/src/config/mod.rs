@@ -25,6 +25,7 @@ pub const EXTENSIONS: [&str; 4] = ["mlir", "fir", "ttir", "ttgir"];
 pub struct Flags {
     pub allow_unregistered_dialect: bool,
     pub translate: bool,
+    pub side: Option<lowering::openmp::Side>,
     pub passes: Option<String>,
 }
 
@@ -89,6 +90,7 @@ impl Workspace {
     fn with_flags(&self, mut project: Project) -> Project {
         project.setup.settings.allow_unregistered_dialects |= self.flags.allow_unregistered_dialect;
         project.setup.settings.translate |= self.flags.translate;
+        project.setup.settings.side = self.flags.side;
         project
     }
 

@@ -23,7 +23,7 @@ impl<'a> Source<'a> {
     }
 
     /// Both count from 1, and columns count characters.
-    fn line_and_column(&self, offset: u32) -> (u32, u32) {
+    pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
         let position = Positions { text: &self.text, encoding: Encoding::Utf32 }.position(offset);
         (position.line + 1, position.character + 1)
     }
