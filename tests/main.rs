@@ -1,5 +1,6 @@
 //! Tests that drive the built binary, as a shell and an editor do.
 
+mod actions;
 mod cli;
 mod client;
 mod completion;

@@ -1,6 +1,6 @@
 //! Between byte offsets and lines and columns. Each costs the logarithm of the text's length, however long its lines.
 
-use lsp_types::{Position, Range};
+use lsp_types::{Position, Range, TextEdit};
 use ropey::Rope;
 
 /// What a column counts.
@@ -28,6 +28,16 @@ impl Positions<'_> {
 
     pub fn range(self, range: ir::TextRange) -> Range {
         Range { start: self.position(range.start), end: self.position(range.end) }
+    }
+
+    /// The ends may come in either order.
+    pub fn text_range(self, range: Range) -> ir::TextRange {
+        let (start, end) = (self.offset(range.start), self.offset(range.end));
+        ir::TextRange::new(start.min(end), start.max(end))
+    }
+
+    pub fn edits(self, edits: Vec<(ir::TextRange, String)>) -> Vec<TextEdit> {
+        edits.into_iter().map(|(range, new_text)| TextEdit { range: self.range(range), new_text }).collect()
     }
 
     /// As LSP asks, a position past the end of its line is that end. One inside a character is that character's start.

@@ -3,6 +3,7 @@
 //! Inside, they work on the [`code::Code`] of one section, and most start from a [`target::Target`]. None depends on
 //! the section being free of errors.
 
+mod actions;
 mod code;
 mod completion;
 mod hover;
@@ -11,6 +12,7 @@ mod outline;
 mod symbols;
 mod target;
 
+pub use actions::{Action, ActionKind, Selection, actions};
 pub use completion::{Completion, CompletionKind, completions};
 pub use hover::hover;
 pub use navigation::{definition, references};

@@ -3,6 +3,7 @@
 //! One thread reads a message, handles it and answers, so messages take effect in order, a request always sees the
 //! text that it was made for, and a keystroke waits for no other thread. Only previews run elsewhere.
 
+mod actions;
 mod client;
 mod configuration;
 mod diagnostics;

@@ -1,7 +1,7 @@
 //! A document that the editor has open. Its text always follows the editor's, even if analyzing that text panics.
 
 use document::{Document, Project, RunLines, Setup};
-use ir::TextRange;
+use ir::{Diagnostic, TextRange};
 use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
 use ropey::Rope;
 
@@ -82,6 +82,12 @@ impl OpenDocument {
         }
     }
 
+    /// What the user sees of this version, including what its preview has found so far.
+    pub fn shown(&self) -> impl Iterator<Item = Diagnostic> {
+        let found = self.analyzed().map(|document| document.analysis().diagnostics()).unwrap_or_default();
+        self.project.shown(self.state.text(), found).into_iter().chain(self.previews.iter().flat_map(Previews::found))
+    }
+
     pub fn change(&mut self, version: i32, changes: Vec<Change>) {
         self.previews.iter().for_each(Previews::cancel);
         let (mut edits, mut run_lines_changed) = (Vec::new(), false);
@@ -90,9 +96,7 @@ impl OpenDocument {
                 self.replace_text(&text);
                 continue;
             };
-            let positions = self.client.positions(self.state.text());
-            let (start, end) = (positions.offset(range.start), positions.offset(range.end));
-            let range = TextRange::new(start.min(end), start.max(end));
+            let range = self.client.positions(self.state.text()).text_range(range);
             self.state.edit(range, &text);
             run_lines_changed |= self.run_lines.edit(self.state.text(), range, text.len());
             edits.push((range, text));

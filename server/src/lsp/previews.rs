@@ -4,7 +4,7 @@
 //! no edit ever waits for a preview to let go of the IR.
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 
 use document::{Document, Project, Settings};
 use ir::TextRange;
@@ -26,7 +26,11 @@ pub struct Previews {
     jobs: mpsc::Sender<Job>,
     /// A job is wanted as long as this has the value that it had when the job was made.
     generation: Arc<AtomicU64>,
+    found: Found,
 }
+
+/// What the last finished job added, with that job's generation.
+type Found = Arc<Mutex<(u64, Vec<ir::Diagnostic>)>>;
 
 struct Job {
     generation: u64,
@@ -42,6 +46,7 @@ struct Worker {
     pipeline: Pipeline,
     client: Client,
     generation: Arc<AtomicU64>,
+    found: Found,
     /// Unset before the first job and after a panic.
     document: Option<Document>,
 }
@@ -49,12 +54,27 @@ struct Worker {
 impl Previews {
     pub fn start(project: Project, settings: Settings, pipeline: Pipeline, client: Client) -> Self {
         let (generation, (jobs, inbox)) = (Arc::new(AtomicU64::new(0)), mpsc::channel());
-        let mut worker = Worker { project, settings, pipeline, client, generation: generation.clone(), document: None };
+        let found = Found::default();
+        let mut worker = Worker {
+            project,
+            settings,
+            pipeline,
+            client,
+            generation: generation.clone(),
+            found: found.clone(),
+            document: None,
+        };
         let thread = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES);
         if let Err(error) = thread.spawn(move || inbox.into_iter().for_each(|job| worker.run(job))) {
             crate::stderr::write_line(&format!("cannot start previews: {error}"));
         }
-        Self { jobs, generation }
+        Self { jobs, generation, found }
+    }
+
+    /// Empty until the preview of the current version has finished.
+    pub fn found(&self) -> Vec<ir::Diagnostic> {
+        let current = self.found.lock().ok().filter(|found| found.0 == self.generation.load(Ordering::SeqCst));
+        current.map(|found| found.1.clone()).unwrap_or_default()
     }
 
     /// Nothing about an earlier version is published after this.
@@ -81,12 +101,13 @@ impl Worker {
         let is_cancelled = || generation.load(Ordering::SeqCst) != job.generation;
         let convert = |diagnostic, client| diagnostics::to_lsp(client, &job.published.uri, &job.text, diagnostic);
         let added: Vec<_> = match contained(|| self.preview(&job.text, &job.edits, &is_cancelled)) {
-            Ok(found) => self
-                .project
-                .shown(&job.text, found)
-                .into_iter()
-                .map(|diagnostic| convert(diagnostic, self.client))
-                .collect(),
+            Ok(found) => {
+                let shown = self.project.shown(&job.text, found);
+                if let Ok(mut found) = self.found.lock() {
+                    *found = (job.generation, shown.clone());
+                }
+                shown.into_iter().map(|diagnostic| convert(diagnostic, self.client)).collect()
+            }
             Err(failure) => vec![diagnostics::internal_error(&failure)],
         };
         if !added.is_empty() {

@@ -12,9 +12,9 @@ use lsp_types::{
 };
 use serde_json::Value;
 
-use super::Server;
 use super::client::Client;
 use super::transport::ResponseError;
+use super::{Server, actions};
 use crate::ide;
 use crate::position::{Encoding, Positions};
 
@@ -25,6 +25,7 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
+        "textDocument/codeAction" => server.answer::<lsp_types::CodeActionRequest>(id, params, actions::code_actions),
         _ => Err(ResponseError::new(ErrorCodes::MethodNotFound, format!("{method} is not supported"))),
     }
 }
@@ -41,6 +42,7 @@ pub fn initialize(client: Client) -> InitializeResult {
             change: Some(TextDocumentSyncKind::Incremental),
             ..Default::default()
         })),
+        code_action_provider: Some(true.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
         references_provider: Some(true.into()),
