@@ -44,6 +44,26 @@ fn a_preview_follows_the_run_line_and_the_edits_under_it() {
 }
 
 #[test]
+fn one_edit_each_brings_a_verifier_a_target_region_and_a_legalization_error() {
+    let kernel = "llvm.func @g() {\n  omp.target nowait {\n    omp.terminator\n  }\n  llvm.return\n}\n";
+    let mut client = Client::start();
+    assert!(client.open(&format!("// RUN: mlir-translate --mlir-to-llvmir %s\n{kernel}")).is_empty());
+    let teams = "omp.teams {\n      omp.terminator\n    }\n    ";
+    let found = client.replace("omp.terminator", &format!("{teams}{teams}omp.terminator"));
+    expect_error(&client, &found, "3: omp.target", "target containing multiple 'omp.teams' nested ops");
+    assert!(client.replace(&teams.repeat(2), "").is_empty());
+
+    let found = client.replace("omp.terminator", "omp.taskwait nowait\n    omp.terminator");
+    expect_error(&client, &found, "4: omp.taskwait", "not yet implemented: Unhandled clause nowait");
+    assert!(client.replace("omp.taskwait nowait\n    ", "").is_empty());
+
+    assert!(client.open(&format!("{RUN_LINE}!t = i32\n{BRANCH}{kernel}")).is_empty());
+    assert!(client.replace("i32", "tensor<2xf32>").is_empty());
+    expect_preview_error(&mut client, "4: cf.br");
+    assert!(client.replace("tensor<2xf32>", "i32").is_empty());
+}
+
+#[test]
 fn check_takes_passes_from_the_flag_or_else_the_run_line() {
     let lines =
         |flags: &[&str], text: String| findings(flags, text).iter().map(|it| it["line"].clone()).collect::<Vec<_>>();

@@ -9,6 +9,7 @@ mod diagnostics;
 mod hover;
 mod lowering;
 mod navigation;
+mod openmp;
 mod outline;
 mod protocol;
 

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use document::{Analysis, RunLines, Settings};
-use ir::{Diagnostic, Op, View};
-use lowering::openmp::{self, Construct};
+use ir::Diagnostic;
 use serde::Serialize;
 
 use super::input::Input;
 use super::render::{self, Source};
 use super::{Failure, Format, Status, output};
 use crate::config::Workspace;
+use crate::lowering_tree::{LoweringTree, Node, Obstacle};
 
 #[derive(Args)]
 pub struct LoweringArgs {
@@ -22,38 +22,9 @@ pub struct LoweringArgs {
     format: Format,
 }
 
-#[derive(Default, Serialize)]
-struct Report {
-    kernels: Vec<Kernel>,
-    constructs: Vec<Node>,
-}
-
 #[derive(Clone, Serialize)]
-struct Kernel {
+struct Place {
     line: u32,
-    mode: &'static str,
-    has_trip_count: bool,
-    obstacle: Option<Obstacle>,
-}
-
-#[derive(Clone, Serialize)]
-struct Obstacle {
-    line: u32,
-    op: String,
-    reason: &'static str,
-}
-
-#[derive(Serialize)]
-struct Node {
-    line: u32,
-    op: String,
-    side: &'static str,
-    treatment: &'static str,
-    handler: &'static str,
-    becomes: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    kernel: Option<Kernel>,
-    children: Vec<Node>,
 }
 
 pub fn run(workspace: Workspace, args: LoweringArgs) -> Result<Status, Failure> {
@@ -63,17 +34,11 @@ pub fn run(workspace: Workspace, args: LoweringArgs) -> Result<Status, Failure> 
     // A module that will not translate still has kernels to tell of.
     let settings = Settings { translate: false, ..project.setup_for(&RunLines::new(&text)).settings };
     let analysis = Analysis::new(project.toolkit.clone(), settings, &text);
-    let (source, mut report) = (Source::new(&input.name, &text), Report::default());
-    for section in analysis.sections() {
-        let view = View::new(section.cx(), section.ir());
-        let line_of = |op: Op<'_>| source.line_and_column(section.start + op.range().start).0;
-        for construct in openmp::constructs(view.op(section.ir().root()), analysis.settings().openmp()) {
-            report.constructs.push(node(&construct, &line_of, &mut report.kernels));
-        }
-    }
+    let source = Source::new(&input.name, &text);
+    let tree = LoweringTree::new(&analysis, None, &|range| Place { line: source.line_and_column(range.start).0 });
     output::to_stdout(|out| match args.format {
-        Format::Json => output::json(out, &report),
-        Format::Text => report.constructs.iter().try_for_each(|node| write_tree(out, node, 0)),
+        Format::Json => output::json(out, &tree),
+        Format::Text => tree.constructs.iter().try_for_each(|node| write_tree(out, node, 0)),
     })?;
     let errors: Vec<Diagnostic> = analysis.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
     errors
@@ -83,39 +48,14 @@ pub fn run(workspace: Workspace, args: LoweringArgs) -> Result<Status, Failure> 
     Ok(if errors.is_empty() { Status::Clean } else { Status::FoundErrors })
 }
 
-fn node(construct: &Construct<'_>, line_of: &dyn Fn(Op<'_>) -> u32, kernels: &mut Vec<Kernel>) -> Node {
-    let (lowering, line) = (construct.lowering, line_of(construct.lowering.op));
-    let kernel = lowering.kernel.map(|kernel| Kernel {
-        line,
-        mode: kernel.mode.name(),
-        has_trip_count: kernel.has_trip_count,
-        obstacle: kernel.obstacle.map(|it| Obstacle {
-            line: line_of(it.op),
-            op: it.op.name_text().into(),
-            reason: it.reason,
-        }),
-    });
-    kernels.extend(kernel.clone());
-    Node {
-        line,
-        op: lowering.op.name_text().into(),
-        side: lowering.side.name(),
-        treatment: lowering.treatment.name(),
-        handler: lowering.handler.name,
-        becomes: lowering.handler.summary,
-        kernel,
-        children: construct.children.iter().map(|child| node(child, line_of, kernels)).collect(),
-    }
-}
-
-fn write_tree(out: &mut dyn Write, node: &Node, depth: usize) -> io::Result<()> {
-    let Node { line, op, treatment, becomes, .. } = node;
+fn write_tree(out: &mut dyn Write, node: &Node<Place>, depth: usize) -> io::Result<()> {
+    let Node { place: Place { line }, op, treatment, handler, becomes, .. } = node;
     let indent = "  ".repeat(depth);
-    writeln!(out, "{line:>5}  {indent}{op} [{treatment}]: {becomes}")?;
+    writeln!(out, "{line:>5}  {indent}{op} [{treatment}, {handler}]: {becomes}")?;
     if let Some(kernel) = &node.kernel {
         write!(out, "{:>5}  {indent}  mode: {}", "", kernel.mode)?;
         match &kernel.obstacle {
-            Some(Obstacle { line, op, reason }) => writeln!(out, ", as {op} on line {line} {reason}")?,
+            Some(Obstacle { place: Place { line }, op, reason }) => writeln!(out, ", as {op} on line {line} {reason}")?,
             None => writeln!(out)?,
         }
     }

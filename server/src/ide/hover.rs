@@ -44,7 +44,9 @@ pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
     let (code, offset) = Code::at(document, offset);
     let (target, range) = Target::at(code, offset)?;
     let (text, prose) = match target {
-        Target::Op(op) => (signature(code, op), about_op(code, op)),
+        Target::Op(op) => {
+            (signature(code, op), [super::openmp::about_lowering(document, code, op), about_op(code, op)].concat())
+        }
         Target::Value(value) => (shortened(typed(code, value), LIMIT), vec![origin(code, value)]),
         Target::Results(first) => {
             let results = list(|| result_group(code, first).map(|value| typed(code, value)), "\n");

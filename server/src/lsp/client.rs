@@ -12,6 +12,8 @@ pub struct Client {
     pub encoding: Encoding,
     pub shows_related_information: bool,
     pub shows_markdown: bool,
+    pub shows_documents: bool,
+    pub refreshes_lenses: bool,
     pub shows_nested_symbols: bool,
     pub watches_files: bool,
 }
@@ -30,6 +32,8 @@ impl Client {
                 _ => Encoding::Utf16,
             },
             shows_related_information: features["publishDiagnostics"]["relatedInformation"] == true,
+            shows_documents: capabilities["window"]["showDocument"]["support"] == true,
+            refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
             shows_markdown: list(&features["hover"]["contentFormat"], "markdown") != Some(false),
             watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             shows_nested_symbols: features["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,

@@ -7,9 +7,12 @@ mod actions;
 mod client;
 mod configuration;
 mod diagnostics;
+mod lenses;
+mod lowering;
 mod open_document;
 mod previews;
 mod requests;
+mod settings;
 mod text_messages;
 mod transport;
 
@@ -123,9 +126,11 @@ impl Server {
         let refusal = |code, message| Err(ResponseError::new(code, message));
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
-                self.client = Client::new(self.client.output, &parse::<Value>(params)?["capabilities"]);
+                let params = parse::<Value>(params)?;
+                self.client = Client::new(self.client.output, &params["capabilities"]);
                 self.phase = Phase::Running;
                 self.client.output.reply(id, Ok(requests::initialize(self.client)));
+                self.apply_settings(&params["initializationOptions"]);
                 Ok(())
             }
             (Phase::Starting, _) => refusal(ErrorCodes::ServerNotInitialized, "the server is not initialized"),
@@ -160,6 +165,7 @@ impl Server {
             _ if self.phase != Phase::Running => {}
             "initialized" => self.watch_configuration(),
             "workspace/didChangeWatchedFiles" => self.reload_configuration(),
+            "workspace/didChangeConfiguration" => self.apply_settings(&parse::<Value>(params)?["settings"]),
             "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
             "textDocument/didChange" => {
                 let Changed { text_document, content_changes } = parse(params)?;

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::client::Client;
 use super::transport::ResponseError;
-use super::{Server, actions};
+use super::{Server, actions, lenses, lowering};
 use crate::ide;
 use crate::position::{Encoding, Positions};
 
@@ -22,6 +22,9 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
     match method {
         "textDocument/hover" => server.answer::<HoverRequest>(id, params, hover),
         "textDocument/definition" => server.answer::<DefinitionRequest>(id, params, definition),
+        "textDocument/codeLens" => server.answer::<lsp_types::CodeLensRequest>(id, params, lenses::code_lenses),
+        "workspace/executeCommand" => lenses::execute_command(server, id, params),
+        "mlir/lowering" => server.answer::<lowering::LoweringRequest>(id, params, lowering::lowering),
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
@@ -45,6 +48,11 @@ pub fn initialize(client: Client) -> InitializeResult {
         code_action_provider: Some(true.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
+        code_lens_provider: Some(Default::default()),
+        execute_command_provider: Some(lsp_types::ExecuteCommandOptions {
+            commands: lenses::COMMANDS.iter().map(|&command| command.into()).collect(),
+            ..Default::default()
+        }),
         references_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
@@ -58,7 +66,7 @@ pub fn initialize(client: Client) -> InitializeResult {
 }
 
 impl Server {
-    fn document(&self, uri: &Uri) -> Option<(&Document, Positions<'_>)> {
+    pub(super) fn document(&self, uri: &Uri) -> Option<(&Document, Positions<'_>)> {
         let document = self.documents.get(uri)?.analyzed()?;
         Some((document, self.client.positions(document.text())))
     }

@@ -54,10 +54,28 @@ pub struct Output {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Outgoing<'a, T> {
-    Result { jsonrpc: &'static str, id: &'a Value, result: T },
-    Error { jsonrpc: &'static str, id: &'a Value, error: ResponseError },
-    Request { jsonrpc: &'static str, id: &'a str, method: &'a str, params: T },
-    Notification { jsonrpc: &'static str, method: &'a str, params: T },
+    Result {
+        jsonrpc: &'static str,
+        id: &'a Value,
+        result: T,
+    },
+    Error {
+        jsonrpc: &'static str,
+        id: &'a Value,
+        error: ResponseError,
+    },
+    Request {
+        jsonrpc: &'static str,
+        id: &'a str,
+        method: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        params: Option<T>,
+    },
+    Notification {
+        jsonrpc: &'static str,
+        method: &'a str,
+        params: T,
+    },
 }
 
 impl Output {
@@ -71,7 +89,12 @@ impl Output {
 
     /// The client's answer is not waited for.
     pub fn request(self, id: &str, method: &str, params: &impl Serialize) {
-        self.send(&Outgoing::Request { jsonrpc: "2.0", id, method, params }, || true);
+        self.send(&Outgoing::Request { jsonrpc: "2.0", id, method, params: Some(params) }, || true);
+    }
+
+    /// Asks the client to request something again, such as its code lenses.
+    pub fn refresh(self, method: &str) {
+        self.send(&Outgoing::Request { jsonrpc: "2.0", id: method, method, params: None::<()> }, || true);
     }
 
     pub fn notify<N: lsp_types::Notification>(self, params: &N::Params) {

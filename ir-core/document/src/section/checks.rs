@@ -1,6 +1,6 @@
 //! Running every per-op check, and running it again where an edit reaches.
 
-use ir::{Context, Diagnostic, Ir, OpId, Read, View};
+use ir::{Context, Diagnostic, Ir, OpId, Read, View, op_name};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Scratch;
@@ -12,6 +12,8 @@ pub(super) struct Checks {
     /// Ops with findings are checked again after every edit, which keeps the ranges in them right.
     findings: FxHashMap<OpId, Vec<Diagnostic>>,
     readers: Dependents<Read>,
+    /// Each op that was an `omp.target` when it was checked. Since then it may have been erased, and its id reused.
+    kernels: FxHashSet<OpId>,
     pub scratch: Scratch,
 }
 
@@ -28,6 +30,7 @@ pub(super) struct Reach {
 struct Outcome {
     findings: Vec<(OpId, Vec<Diagnostic>)>,
     reads: Vec<(Read, OpId)>,
+    kernels: Vec<OpId>,
 }
 
 /// All that is checked about one op. An error in its names makes the rest moot.
@@ -50,19 +53,25 @@ fn check(
     scratch: &mut Scratch,
     ops: impl Iterator<Item = OpId>,
 ) -> Outcome {
-    let (view, mut findings) = (View::new(cx, ir), Vec::new());
+    let (view, mut findings, mut kernels) = (View::new(cx, ir), Vec::new(), Vec::new());
+    let target = op_name!("omp.target");
     for op in ops {
         check_op(environment, &view, scratch, op);
+        kernels.extend((ir[op].name == target).then_some(op));
         if view.has_diagnostics() {
             findings.push((op, view.take_diagnostics()));
         }
     }
-    Outcome { findings, reads: view.take_reads() }
+    Outcome { findings, reads: view.take_reads(), kernels }
 }
 
 impl Checks {
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         self.findings.values().flatten()
+    }
+
+    pub fn kernels(&self, ir: &Ir) -> impl Iterator<Item = OpId> {
+        self.kernels.iter().copied().filter(|&op| ir.is_live(op) && ir[op].name == op_name!("omp.target"))
     }
 
     pub fn check_all(&mut self, environment: &Environment, cx: &Context, ir: &Ir, parallel: bool) {
@@ -102,5 +111,6 @@ impl Checks {
     fn keep(&mut self, outcome: Outcome) {
         self.findings.extend(outcome.findings);
         self.readers.extend(outcome.reads);
+        self.kernels.extend(outcome.kernels);
     }
 }

@@ -165,6 +165,11 @@ impl Section {
         self.unknown_dialects.first_uses(&self.cx, &self.ir)
     }
 
+    /// Its `omp.target` ops, in no order. It costs no pass over the other ops.
+    pub fn kernels(&self) -> impl Iterator<Item = OpId> {
+        self.checks.kernels(&self.ir)
+    }
+
     pub fn unchecked_ops(&self) -> usize {
         let is_unchecked = |&op: &OpId| self.ir[op].flags & (OpFlags::OPAQUE | OpFlags::IMPLICIT) == OpFlags::OPAQUE;
         self.ir.op_batches().flatten().filter(is_unchecked).count()

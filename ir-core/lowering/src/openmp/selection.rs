@@ -3,7 +3,8 @@
 use dialects::omp::keyword_of;
 use ir::{Attr, Op, OpName, Traits, op_name, op_set};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Side {
     Host,
     Device,
