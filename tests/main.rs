@@ -7,6 +7,7 @@ mod completion;
 mod configuration;
 mod diagnostics;
 mod hover;
+mod inlay_hints;
 mod lowering;
 mod navigation;
 mod openmp;

@@ -36,6 +36,17 @@ impl<'a> Code<'a> {
         (Self::new(document, section), offset - section.start)
     }
 
+    /// Each section that a range of the file touches, and its part of that range.
+    pub fn touching(document: &'a Document, range: TextRange) -> impl Iterator<Item = (Self, TextRange)> {
+        let sections = document.analysis().sections();
+        let first = sections.partition_point(|section| section.start <= range.start) - 1;
+        sections[first..].iter().take_while(move |section| section.start <= range.end).map(move |section| {
+            let [start, end] =
+                [range.start, range.end].map(|at| at.clamp(section.start, section.end()) - section.start);
+            (Self::new(document, section), TextRange::new(start, end))
+        })
+    }
+
     pub fn in_file(self, range: TextRange) -> TextRange {
         range.moved(self.section.start)
     }

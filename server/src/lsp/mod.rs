@@ -7,6 +7,7 @@ mod actions;
 mod client;
 mod configuration;
 mod diagnostics;
+mod inlay_hints;
 mod lenses;
 mod lowering;
 mod open_document;

@@ -13,6 +13,7 @@ use lsp_types::{
 use serde_json::Value;
 
 use super::client::Client;
+use super::inlay_hints::inlay_hints;
 use super::transport::ResponseError;
 use super::{Server, actions, lenses, lowering};
 use crate::ide;
@@ -25,6 +26,7 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
         "textDocument/codeLens" => server.answer::<lsp_types::CodeLensRequest>(id, params, lenses::code_lenses),
         "workspace/executeCommand" => lenses::execute_command(server, id, params),
         "mlir/lowering" => server.answer::<lowering::LoweringRequest>(id, params, lowering::lowering),
+        "textDocument/inlayHint" => server.answer::<lsp_types::InlayHintRequest>(id, params, inlay_hints),
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
@@ -53,6 +55,7 @@ pub fn initialize(client: Client) -> InitializeResult {
             commands: lenses::COMMANDS.iter().map(|&command| command.into()).collect(),
             ..Default::default()
         }),
+        inlay_hint_provider: Some(true.into()),
         references_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
@@ -71,7 +74,7 @@ impl Server {
         Some((document, self.client.positions(document.text())))
     }
 
-    fn place(&self, at: &TextDocumentPositionParams) -> Option<(&Document, Positions<'_>, u32)> {
+    pub(super) fn place(&self, at: &TextDocumentPositionParams) -> Option<(&Document, Positions<'_>, u32)> {
         let (document, positions) = self.document(&at.text_document.uri)?;
         Some((document, positions, positions.offset(at.position)))
     }
