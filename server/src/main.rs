@@ -4,6 +4,7 @@ mod cli;
 mod config;
 mod containment;
 mod ide;
+mod library;
 mod lowering_tree;
 mod lsp;
 mod position;

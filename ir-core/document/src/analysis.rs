@@ -76,6 +76,11 @@ impl Analysis {
         all
     }
 
+    /// Whether some op, type or attribute is of a dialect that is not loaded, allowed or not.
+    pub fn uses_unknown_dialects(&self) -> bool {
+        self.sections.iter().any(|section| section.unknown_dialects().next().is_some())
+    }
+
     /// How many ops have a syntax that we cannot read.
     pub fn unchecked_ops(&self) -> usize {
         self.sections.iter().map(Section::unchecked_ops).sum()

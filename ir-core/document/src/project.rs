@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use dialects::Toolkit;
+use ir::spec::PassSpec;
 use ir::{Diagnostic, Rule, Severity};
 use lowering::{Passes, Pipeline};
 use ropey::Rope;
@@ -20,6 +21,8 @@ pub struct Project {
     pub default_pipeline: Option<Pipeline>,
     /// The user's own. `None` turns a rule off.
     pub severities: BTreeMap<Rule, Option<Severity>>,
+    /// The passes of the user's own `.td` files.
+    pub own_passes: Option<Arc<dyn Fn() -> Vec<PassSpec> + Send + Sync>>,
     passes: Arc<OnceLock<Passes>>,
 }
 
@@ -38,13 +41,15 @@ impl Project {
             setup: Setup::default(),
             default_pipeline: None,
             severities: BTreeMap::new(),
+            own_passes: None,
             passes: Arc::default(),
         }
     }
 
     /// Decoded on first use, which most files never come to.
     pub fn passes(&self) -> &Passes {
-        self.passes.get_or_init(|| Passes::new(ods::bundled_passes()))
+        let own = self.own_passes.iter().flat_map(|decode| decode());
+        self.passes.get_or_init(|| Passes::new(ods::bundled_passes().chain(own)))
     }
 
     /// The user's own pipeline goes before that of a RUN line.

@@ -29,6 +29,7 @@ rules! {
     Syntax "invalid-syntax" Error "The text does not follow MLIR's grammar or an op's assembly format.",
     Limit "limit-exceeded" Error "The input is past one of the stated limits.",
     Configuration "invalid-configuration" Error "`mlir-analyzer.toml` cannot be used as it is.",
+    DialectDefinition "invalid-dialect-definition" Warning "A `.td` record or a configured format cannot be used.",
     UnknownDialect "unknown-dialect" Error "An op, type or attribute belongs to a dialect that is not loaded.",
     UnknownOperation "unknown-operation" Error "A known dialect has no op of this name.",
     UndefinedValue "undefined-value" Error "A value is used but never defined.",

@@ -5,12 +5,14 @@
 
 mod bundled;
 mod cpp;
+mod formats;
 mod import;
 mod index;
 mod spec_file;
 mod translate;
 
 pub use bundled::{bundled, bundled_pass, bundled_passes};
+pub use formats::{FormatRule, matches_pattern, with_formats};
 pub use import::{Import, ImportedDialect, Origins, Problem, import};
 pub use spec_file::{SpecFile, encode};
 pub use translate::Gaps;

@@ -3,7 +3,9 @@
 //! Each line is a kind, a name and JSON, separated by tabs; lines are sorted. A constraint stands
 //! on a line of its own, named by a hash of its text, and its users refer to it as `"@name"`.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use ir::DialectSource;
@@ -68,44 +70,59 @@ impl Lines {
 
 /// An encoded dialect. Nothing is read until it is asked for.
 pub struct SpecFile {
-    text: &'static str,
+    text: Cow<'static, str>,
     lines: OnceLock<Vec<Line>>,
 }
 
+/// Places in the text.
 struct Line {
-    kind: &'static str,
-    name: &'static str,
-    json: &'static str,
+    kind: Range<usize>,
+    name: Range<usize>,
+    json: Range<usize>,
 }
 
 impl SpecFile {
-    pub fn new(text: &'static str) -> Self {
-        Self { text, lines: OnceLock::new() }
+    pub fn new(text: impl Into<Cow<'static, str>>) -> Self {
+        Self { text: text.into(), lines: OnceLock::new() }
+    }
+
+    /// Decodes all of it.
+    pub fn to_dialect(&self) -> ImportedDialect {
+        let ops = self.decode_all::<OpSpec>("op").into_iter().map(|op| (op.name.clone(), op));
+        ImportedDialect { spec: self.spec(), ops: ops.collect() }
+    }
+
+    fn at(&self, range: &Range<usize>) -> &str {
+        &self.text[range.clone()]
     }
 
     fn lines(&self, kind: &str) -> &[Line] {
         let lines = self.lines.get_or_init(|| {
-            let split = |line: &'static str| {
-                let (kind, rest) = line.split_once('\t')?;
-                let (name, json) = rest.split_once('\t')?;
-                Some(Line { kind, name, json })
+            let mut end = 0;
+            let split = |line: &str| {
+                let start = end;
+                end += line.len();
+                let mut tabs = line.match_indices('\t').map(|(at, _)| start + at);
+                let (first, second) = (tabs.next()?, tabs.next()?);
+                Some(Line { kind: start..first, name: first + 1..second, json: second + 1..end })
             };
-            self.text.lines().filter_map(split).collect()
+            self.text.split_inclusive('\n').filter_map(split).collect()
         });
-        &lines[lines.partition_point(|line| line.kind < kind)..lines.partition_point(|line| line.kind <= kind)]
+        let first = lines.partition_point(|line| self.at(&line.kind) < kind);
+        &lines[first..lines.partition_point(|line| self.at(&line.kind) <= kind).max(first)]
     }
 
     fn find(&self, kind: &str, name: &str) -> Option<&Line> {
         let lines = self.lines(kind);
-        lines.get(lines.binary_search_by(|line| line.name.cmp(name)).ok()?)
+        lines.get(lines.binary_search_by(|line| self.at(&line.name).cmp(name)).ok()?)
     }
 
     fn decode<T: DeserializeOwned>(&self, line: &Line) -> Option<T> {
-        let mut pieces = line.json.split(REFERENCE);
+        let mut pieces = self.at(&line.json).split(REFERENCE);
         let mut json = pieces.next()?.to_owned();
         for piece in pieces {
             let (name, rest) = piece.split_once('"')?;
-            json.extend(["\"constraint\":", self.find("constraint", name)?.json, rest]);
+            json.extend(["\"constraint\":", self.at(&self.find("constraint", name)?.json), rest]);
         }
         serde_json::from_str(&json).ok()
     }
@@ -127,7 +144,7 @@ impl DialectSource for SpecFile {
     }
 
     fn op_names(&self) -> Vec<&str> {
-        self.lines("op").iter().map(|line| line.name).collect()
+        self.lines("op").iter().map(|line| self.at(&line.name)).collect()
     }
 
     fn op(&self, name: &str) -> Option<OpSpec> {

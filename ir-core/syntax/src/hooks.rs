@@ -85,6 +85,11 @@ impl Syntax {
         })
     }
 
+    /// What keeps us from reading the op's declarative format, if it has one.
+    pub fn fault_in_format(&self, info: &OpInfo) -> Option<String> {
+        format::OpFormat::compile(info.spec.format.as_ref()?, info, &self.hooks).err()
+    }
+
     /// Whether the op has a custom form that we cannot read.
     pub fn is_opaque(&self, info: &OpInfo) -> bool {
         matches!(self.of_op(info), OpSyntax::Opaque)

@@ -42,3 +42,14 @@ pub fn read(root: Source, defines: &[&str], include: &mut dyn FnMut(Include<'_>)
     let dumps = dumps.into_iter().map(|(at, text)| (records.files.locate(at), text)).collect();
     Output { errors: faults.into_errors(&records.files), dumps, records }
 }
+
+/// The paths that a file's own `include`s name, in order. Nothing is parsed.
+pub fn includes(file: Source) -> Vec<String> {
+    let mut paths = Vec::new();
+    let mut note = |include: Include<'_>| {
+        paths.push(include.path.to_owned());
+        None
+    };
+    lexer::tokenize(file, &[], &mut note, &mut Records::default(), &mut error::Faults::default());
+    paths
+}

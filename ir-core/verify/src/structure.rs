@@ -23,7 +23,7 @@ impl Checker<'_, '_> {
         }
         let (name, dialect) = (op.name_text(), op.dialect());
         let spec = op.cx().registry.dialect(dialect)?.spec();
-        if spec.allows_unknown_ops || spec.is_extensible {
+        if spec.allows_unknown_ops || spec.is_extensible || spec.may_be_unread(name) {
             return Some(());
         }
         let message = format_args!(

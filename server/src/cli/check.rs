@@ -16,6 +16,7 @@ use super::render::{self, Source};
 use super::{Failure, Status, output};
 use crate::config::Workspace;
 use crate::containment::contained;
+use crate::library::Care;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -57,6 +58,8 @@ struct Checked {
     /// Each diagnostic, in the chosen format.
     findings: Vec<(Severity, String)>,
     unchecked_ops: usize,
+    /// Whether other dialects might have led to another result.
+    may_lack_dialects: bool,
 }
 
 struct Checker {
@@ -69,13 +72,16 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
     (workspace.flags.translate, workspace.flags.passes) = (args.translate, args.passes);
     let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let checker = Checker { workspace, format: args.format, renderer };
+    let mut checker = Checker { workspace, format: args.format, renderer };
 
     let mut files: Vec<_> = args.paths.iter().flat_map(|path| input::files(&checker.workspace, path)).collect();
     if args.force_exclude {
         files.retain(|file| !file.as_ref().is_ok_and(|path| checker.workspace.is_excluded(path) == Ok(true)));
     }
     let is_alone = files.len() == 1;
+    if is_alone {
+        checker.workspace.care = Care::Quick;
+    }
     // It is drawn only on a terminal.
     let progress = if is_alone { ProgressBar::hidden() } else { ProgressBar::new(files.len() as u64) };
     let check = |file: Result<PathBuf, Failure>| {
@@ -89,15 +95,17 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
     progress.finish_and_clear();
 
     let checked: Vec<&Checked> = results.iter().flatten().collect();
-    output::to_stdout(|out| write_findings(out, args.format, &checked))?;
-    let denied = if args.deny_warnings { count(&checked, Severity::Warning) } else { 0 };
-    let status = if count(&checked, Severity::Error) + denied > 0 { Status::FoundErrors } else { Status::Clean };
+    let definitions = checker.definition_faults();
+    let all: Vec<&Checked> = [&definitions].into_iter().chain(checked.iter().copied()).collect();
+    output::to_stdout(|out| write_findings(out, args.format, &all))?;
+    let denied = if args.deny_warnings { count(&all, Severity::Warning) } else { 0 };
+    let status = if count(&all, Severity::Error) + denied > 0 { Status::FoundErrors } else { Status::Clean };
     // A fault in a configuration is that of every file below it.
     let mut seen = rustc_hash::FxHashSet::default();
     let failures = results.iter().filter_map(|result| result.as_ref().err()).filter(|failure| seen.insert(*failure));
     let status = failures.map(|failure| output::fail(failure)).fold(status, Status::max);
     if !matches!(args.format, Format::Json | Format::Sarif) && !checked.is_empty() {
-        crate::stderr::write_line(&summary(&checked));
+        crate::stderr::write_line(&summary(checked.len(), &all));
     }
     Ok(status)
 }
@@ -105,8 +113,26 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
 impl Checker {
     fn check(&self, path: &Path, exits_next: bool) -> Result<Checked, Failure> {
         let (project, input) = (self.workspace.project_for(Some(path))?, Input::read(path)?);
-        contained(|| self.check_input(&project, &input, exits_next))
-            .map_err(|failure| format!("{}: {failure}", input.name))
+        let check = |project| {
+            contained(|| self.check_input(&project, &input, exits_next))
+                .map_err(|failure| format!("{}: {failure}", input.name))
+        };
+        match check(project)? {
+            checked if checked.may_lack_dialects && self.workspace.look_again(path) => {
+                check(self.workspace.project_for(Some(path))?)
+            }
+            checked => Ok(checked),
+        }
+    }
+
+    fn definition_faults(&self) -> Checked {
+        let mut findings = Vec::new();
+        for file in self.workspace.definition_faults() {
+            let name = input::shown_name(&file.path);
+            let source = Source::new(&name, &file.text);
+            findings.extend(file.diagnostics.iter().map(|found| (found.severity, self.render(&source, found))));
+        }
+        Checked { findings, unchecked_ops: 0, may_lack_dialects: false }
     }
 
     fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
@@ -120,6 +146,7 @@ impl Checker {
             diagnostics.sort();
         }
         let unchecked_ops = analysis.unchecked_ops();
+        let may_lack_dialects = analysis.uses_unknown_dialects() || diagnostics.iter().any(Diagnostic::is_error);
         if exits_next {
             // The system takes the memory back faster than we could.
             std::mem::forget(analysis);
@@ -129,7 +156,7 @@ impl Checker {
             diagnostics = project.shown(&source.text, diagnostics);
         }
         let findings = diagnostics.iter().map(|diagnostic| (diagnostic.severity, self.render(&source, diagnostic)));
-        Checked { findings: findings.collect(), unchecked_ops }
+        Checked { findings: findings.collect(), unchecked_ops, may_lack_dialects }
     }
 
     fn render(&self, source: &Source<'_>, diagnostic: &Diagnostic) -> String {
@@ -164,11 +191,11 @@ fn count(checked: &[&Checked], wanted: Severity) -> usize {
     checked.iter().flat_map(|file| &file.findings).filter(|(severity, _)| *severity == wanted).count()
 }
 
-fn summary(checked: &[&Checked]) -> String {
+fn summary(files: usize, checked: &[&Checked]) -> String {
     let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let found = format!(
         "Checked {}: {}, {}.",
-        counted(checked.len(), "file"),
+        counted(files, "file"),
         counted(count(checked, Severity::Error), "error"),
         counted(count(checked, Severity::Warning), "warning"),
     );

@@ -1,15 +1,18 @@
-//! `dialects`: the dialects in effect, or the operand structures of their clauses.
+//! `dialects`: the dialects in effect, the operand structures of their clauses, and exporting them.
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, Subcommand};
 use ir::Registry;
 use ir::spec::ClauseField;
 use serde::Serialize;
 
-use super::{Failure, Format, Status, output};
+use super::render::{Source, concise};
+use super::{Failure, Format, Status, coverage, input, output};
 use crate::config::Workspace;
+use crate::library::EXPORT_NAME;
 
 #[derive(Args)]
 pub struct DialectsArgs {
@@ -18,13 +21,69 @@ pub struct DialectsArgs {
     clauses: bool,
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
+    /// List the syntax that cannot be read instead, by how often these files and folders use it [default: .]
+    #[arg(long, value_name = "PATH", num_args = 0.., default_missing_value = ".", conflicts_with = "clauses")]
+    coverage: Option<Vec<PathBuf>>,
+    #[command(subcommand)]
+    command: Option<DialectsCommand>,
+}
+
+#[derive(Subcommand)]
+enum DialectsCommand {
+    /// Write the project's dialects and passes to one file, with which no .td files and no MLIR are needed
+    Export {
+        /// Or - for standard output [default: mlir-analyzer.dialects at the top of the checkout]
+        file: Option<PathBuf>,
+        /// Write nothing, and exit with status 1 if the file is out of date
+        #[arg(long)]
+        check: bool,
+    },
 }
 
 pub fn run(workspace: Workspace, args: DialectsArgs) -> Result<Status, Failure> {
-    let project = workspace.project_for(None)?;
-    let write = if args.clauses { write_clauses } else { write_dialects };
-    output::to_stdout(|out| write(out, &project.toolkit.registry, args.format))?;
+    if let Some(DialectsCommand::Export { file, check }) = args.command {
+        return export(&workspace, file, check);
+    } else if let Some(paths) = &args.coverage {
+        coverage::run(&workspace, paths, args.format)?;
+    } else {
+        let project = workspace.project_for(None)?;
+        let write = if args.clauses { write_clauses } else { write_dialects };
+        output::to_stdout(|out| write(out, &project.toolkit.registry, args.format))?;
+    }
+    for file in workspace.definition_faults() {
+        let name = input::shown_name(&file.path);
+        let source = Source::new(&name, &file.text);
+        file.diagnostics
+            .iter()
+            .flat_map(|it| concise::lines(&source, it))
+            .for_each(|it| crate::stderr::write_line(&it));
+    }
     Ok(Status::Clean)
+}
+
+fn export(workspace: &Workspace, file: Option<PathBuf>, only_check: bool) -> Result<Status, Failure> {
+    let request = workspace.request_for(None)?;
+    let file = file.or(request.export.clone()).unwrap_or_else(|| request.scope.root.join(EXPORT_NAME));
+    let text = crate::library::export(&request)?;
+    if file.as_os_str() == "-" {
+        output::to_stdout(|out| out.write_all(text.as_bytes()))?;
+    } else if !only_check {
+        write_whole(&file, &text).map_err(|error| format!("{}: cannot write it: {error}", file.display()))?;
+        crate::stderr::write_line(&format!("Wrote {}.", input::shown_name(&file)));
+    } else if crate::library::read_text(&file).ok() != Some(text) {
+        crate::stderr::write_line(&format!("{} is out of date.", input::shown_name(&file)));
+        return Ok(Status::FoundErrors);
+    }
+    Ok(Status::Clean)
+}
+
+/// A link of that name is replaced and not followed, as a checkout could point it anywhere.
+fn write_whole(path: &std::path::Path, text: &str) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let create = |path: &std::path::Path| std::fs::File::create_new(path);
+    let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    file.write_all(text.as_bytes())?;
+    Ok(file.persist(path).map(drop)?)
 }
 
 #[derive(Serialize)]
@@ -43,9 +102,9 @@ fn write_dialects(out: &mut dyn Write, registry: &Registry, format: Format) -> i
     let rows: Vec<_> = registry.dialect_names().into_iter().filter_map(row).collect();
     match format {
         Format::Json => output::json(out, &rows),
-        Format::Text => {
-            rows.iter().try_for_each(|row| writeln!(out, "{:<16}{:>5} ops  {}", row.name, row.ops, row.origin))
-        }
+        Format::Text => rows.iter().try_for_each(|row| {
+            writeln!(out, "{:<16}{:>5} ops  {}", row.name, row.ops, crate::stderr::printable(row.origin))
+        }),
     }
 }
 

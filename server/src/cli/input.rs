@@ -47,6 +47,12 @@ pub fn files(workspace: &Workspace, path: &Path) -> Vec<Result<PathBuf, Failure>
     found
 }
 
+/// An absolute path as the user would write it.
+pub fn shown_name(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
 fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }

@@ -1,6 +1,7 @@
 //! The command line. Each subcommand has a file, which holds its arguments too.
 
 mod check;
+mod coverage;
 mod dialects;
 mod input;
 mod lowering;
@@ -10,6 +11,7 @@ mod print;
 mod render;
 mod serve;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
@@ -43,7 +45,7 @@ enum Command {
     Lowering(lowering::LoweringArgs),
     /// List the known passes, and which can be previewed
     Passes(passes::PassesArgs),
-    /// List the dialects in effect
+    /// List the dialects in effect, or export them
     Dialects(dialects::DialectsArgs),
     /// Print the JSON schema of mlir-analyzer.toml
     Schema,
@@ -56,6 +58,12 @@ struct DialectArgs {
     /// Accept ops, types and attributes of dialects that are not loaded
     #[arg(long, global = true)]
     allow_unregistered_dialect: bool,
+    /// Import dialects from this .td file or folder [default: those found in the checkout]
+    #[arg(long, value_name = "FILE", global = true)]
+    td: Vec<PathBuf>,
+    /// Look for included .td files in this folder first
+    #[arg(short = 'I', value_name = "DIR", global = true)]
+    include: Vec<PathBuf>,
     /// Analyse OpenMP offloading for 'host' or 'device' [default: what each module says]
     #[arg(long = "as", value_name = "SIDE", global = true)]
     side: Option<::lowering::openmp::Side>,
@@ -84,6 +92,8 @@ pub fn run() -> ExitCode {
     let workspace = Workspace::new(Flags {
         allow_unregistered_dialect: cli.dialects.allow_unregistered_dialect,
         side: cli.dialects.side,
+        td: cli.dialects.td,
+        include: cli.dialects.include,
         ..Flags::default()
     });
     let outcome = crate::containment::contained(|| match cli.command {

@@ -3,6 +3,7 @@
 //! Users keep these files, so a key keeps its meaning in every later release.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use ir::{Rule, Severity};
 use schemars::JsonSchema;
@@ -30,6 +31,10 @@ pub struct ConfigFile {
     pub rules: BTreeMap<RuleCode, Level>,
     /// Other settings for some files. Of several that match, the last holds.
     pub overrides: Vec<Override>,
+    /// Where the project's own dialects come from. By default they are found in the checkout.
+    pub dialects: Dialects,
+    /// Assembly formats for syntax that a dialect writes in C++. Of several for one thing, the last holds.
+    pub formats: Vec<Format>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -48,6 +53,39 @@ pub struct Override {
     /// The severity of each rule, by its code.
     #[serde(default)]
     pub rules: BTreeMap<RuleCode, Level>,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Dialects {
+    /// Root `.td` files, and folders to scan for them, in place of those that would be found. `[]` loads none.
+    pub td: Option<Vec<PathBuf>>,
+    /// Folders in which included `.td` files are looked for first.
+    pub include: Vec<PathBuf>,
+    /// A file from `dialects export`. The default is `mlir-analyzer.dialects` at the top of the checkout.
+    pub exported: Option<PathBuf>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Format {
+    /// Full names of ops, in which `*` stands for any text.
+    #[serde(default)]
+    pub ops: Vec<String>,
+    /// As `ops`, for types. Their format starts behind the mnemonic.
+    #[serde(default)]
+    pub types: Vec<String>,
+    /// As `types`, for attributes.
+    #[serde(default)]
+    pub attributes: Vec<String>,
+    /// The name of a `custom<>` directive, whose arguments the format calls `$0`, `$1` and so on.
+    pub directive: Option<String>,
+    /// In the language of ODS's `assemblyFormat`.
+    #[schemars(with = "String")]
+    pub format: Spanned<String>,
+    /// Operands and results that have one type, so that the format need spell only one of them.
+    #[serde(default)]
+    pub same_type: Vec<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

@@ -1,6 +1,8 @@
 //! From flags and the nearest `mlir-analyzer.toml` to the [`Project`] of each file.
 
+mod dialects;
 mod file;
+mod formats;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -8,7 +10,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use dialects::Toolkit;
+use ::dialects::Toolkit;
+pub use dialects::LoadedLibrary;
 use document::Project;
 pub use file::ConfigFile;
 use file::{Level, RuleCode};
@@ -16,6 +19,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use lowering::Pipeline;
 use rustc_hash::FxHashMap;
 use toml::Spanned;
+
+use crate::library::{Care, Library};
 
 pub const FILE_NAME: &str = "mlir-analyzer.toml";
 pub const EXTENSIONS: [&str; 4] = ["mlir", "fir", "ttir", "ttgir"];
@@ -27,12 +32,20 @@ pub struct Flags {
     pub translate: bool,
     pub side: Option<lowering::openmp::Side>,
     pub passes: Option<String>,
+    pub td: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
 }
 
 /// Reads each configuration once, when a file first needs it.
 pub struct Workspace {
     pub flags: Flags,
+    /// Those that the user works in. One may stand in for a checkout.
+    pub folders: Vec<PathBuf>,
+    /// How closely cached dialects are compared with their files.
+    pub care: Care,
     bundled: Arc<Toolkit>,
+    libraries: Mutex<dialects::Libraries>,
+    /// Without the project's own dialects.
     by_folder: Mutex<FxHashMap<PathBuf, Loaded>>,
 }
 
@@ -48,6 +61,8 @@ pub struct ConfigError {
 struct Config {
     folder: PathBuf,
     file: ConfigFile,
+    text: Arc<str>,
+    library: Option<Arc<Library>>,
     excluded: Gitignore,
     base: Project,
     /// The paths and the pipeline of each entry of `file.overrides`.
@@ -56,18 +71,44 @@ struct Config {
 
 impl Workspace {
     pub fn new(flags: Flags) -> Self {
-        Self { flags, bundled: Toolkit::bundled(), by_folder: Mutex::default() }
+        let (folders, care) = (std::env::current_dir().into_iter().collect(), Care::default());
+        Self {
+            flags,
+            folders,
+            care,
+            bundled: Toolkit::bundled(),
+            libraries: Mutex::default(),
+            by_folder: Mutex::default(),
+        }
     }
 
     /// Forgets every configuration, so that each is read again.
     pub fn reload(&mut self) {
         self.by_folder = Mutex::default();
+        self.libraries.get_mut().unwrap_or_else(PoisonError::into_inner).forget_configurations();
     }
 
     /// Text that has no file, such as standard input, counts as being in the current folder.
+    fn absolute(path: Option<&Path>) -> PathBuf {
+        resolved(path.unwrap_or(Path::new("-")))
+    }
+
     pub fn project_for(&self, path: Option<&Path>) -> Result<Project, ConfigError> {
-        let path = resolved(path.unwrap_or(Path::new("-")));
-        let config = self.config_in(path.parent())?;
+        let path = Self::absolute(path);
+        self.project_in(&*self.config_with_dialects(&path)?, path)
+    }
+
+    /// What holds until the project's own dialects have been loaded.
+    pub fn interim_project_for(&self, path: Option<&Path>) -> Result<Project, ConfigError> {
+        let path = Self::absolute(path);
+        let mut project = self.project_in(&*self.config_in(path.parent())?, path)?;
+        project
+            .severities
+            .extend([ir::Rule::UnknownDialect, ir::Rule::UnknownOperation, ir::Rule::UnknownPass].map(|it| (it, None)));
+        Ok(project)
+    }
+
+    fn project_in(&self, config: &Config, path: PathBuf) -> Result<Project, ConfigError> {
         let mut project = config.base.clone();
         for (entry, (paths, pipeline)) in config.file.overrides.iter().zip(&config.overrides) {
             if config.matches(paths, &path) {
@@ -120,18 +161,21 @@ impl Workspace {
             }
             passed.push(folder);
             if folder.as_os_str().is_empty() || folder.join(FILE_NAME).exists() {
-                break self.load(folder).map(Arc::new);
+                break self.load(folder, None).map(Arc::new);
             }
         };
         by_folder.extend(passed.into_iter().map(|folder| (folder.to_owned(), loaded.clone())));
         loaded
     }
 
-    fn load(&self, folder: &Path) -> Result<Config, ConfigError> {
+    fn load(&self, folder: &Path, library: Option<Arc<Library>>) -> Result<Config, ConfigError> {
         let source = Source::read(folder)?;
         let file: ConfigFile = toml::from_str(&source.text)
             .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
-        let mut base = Project::new(self.bundled.clone());
+        let mut base = match &library {
+            Some(library) => dialects::project_with(library, &file),
+            None => Project::new(self.bundled.clone()),
+        };
         base.setup.settings.allow_unregistered_dialects = file.allow_unregistered_dialect;
         base.setup.settings.translate = file.translate;
         set_severities(&mut base, &file.rules);
@@ -143,7 +187,15 @@ impl Workspace {
         let overrides =
             overrides.map(|entry| Ok((source.patterns(&entry.paths)?, source.pipeline(&base, entry.passes.as_ref())?)));
         let overrides = overrides.collect::<Result<_, ConfigError>>()?;
-        Ok(Config { folder: folder.to_owned(), excluded: source.patterns(&file.exclude)?, file, base, overrides })
+        Ok(Config {
+            folder: folder.to_owned(),
+            excluded: source.patterns(&file.exclude)?,
+            text: source.text,
+            library,
+            file,
+            base,
+            overrides,
+        })
     }
 }
 
@@ -206,7 +258,7 @@ fn set_severities(project: &mut Project, rules: &BTreeMap<RuleCode, Level>) {
 }
 
 /// An absolute path whose folders have no `..`, so that its ancestors are the folders around it.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let mut resolved = PathBuf::new();
     for part in absolute.components() {

@@ -15,6 +15,7 @@ pub struct Client {
     pub shows_documents: bool,
     pub refreshes_lenses: bool,
     pub shows_nested_symbols: bool,
+    pub shows_progress: bool,
     pub watches_files: bool,
 }
 
@@ -35,6 +36,7 @@ impl Client {
             shows_documents: capabilities["window"]["showDocument"]["support"] == true,
             refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
             shows_markdown: list(&features["hover"]["contentFormat"], "markdown") != Some(false),
+            shows_progress: capabilities["window"]["workDoneProgress"] == true,
             watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             shows_nested_symbols: features["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
         }

@@ -7,17 +7,19 @@ use ir::{Diagnostic, Rule, TextRange};
 use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use ropey::Rope;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{LogLevel, Server, diagnostics};
 use crate::config::{ConfigError, FILE_NAME};
+use crate::library::{COMPILE_COMMANDS, EXPORT_NAME};
 
 const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
 
 impl Server {
     pub(super) fn watch_configuration(&self) {
         if self.client.watches_files {
-            let options = json!({ "watchers": [{ "globPattern": format!("**/{FILE_NAME}") }] });
+            let names = [FILE_NAME, "*.td", COMPILE_COMMANDS, EXPORT_NAME];
+            let options = json!({ "watchers": names.map(|name| json!({ "globPattern": format!("**/{name}") })) });
             let watch = json!({ "id": "configuration", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
             self.client.output.request("watch", "client/registerCapability", &json!({ "registrations": [watch] }));
         }
@@ -25,7 +27,13 @@ impl Server {
 
     /// A fault in the configuration is shown at its line, and the document is analyzed without it.
     pub(super) fn project_for(&mut self, uri: &Uri) -> Project {
-        self.workspace.project_for(path_of(uri).as_deref()).unwrap_or_else(|error| {
+        let path = path_of(uri);
+        let project =
+            self.workspace.request_for(path.as_deref()).and_then(|request| match self.has_dialects(&request) {
+                true => self.workspace.project_for(path.as_deref()),
+                false => self.workspace.interim_project_for(path.as_deref()),
+            });
+        project.unwrap_or_else(|error| {
             if !self.configuration_errors.contains(&error) {
                 self.log(LogLevel::Error, || error.to_string());
                 self.publish_configuration_error(&error, true);
@@ -35,8 +43,30 @@ impl Server {
         })
     }
 
+    pub(super) fn take_workspace_folders(&mut self, initialize: &Value) {
+        let folders = initialize["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
+        let uris = folders.chain([&initialize["rootUri"]]).filter_map(Value::as_str);
+        self.workspace.folders = uris.filter_map(|uri| path_of(&uri.to_owned().into())).collect();
+    }
+
+    pub(super) fn follow_changed_files(&mut self, params: &Value) {
+        let uris = params["changes"].as_array().into_iter().flatten().filter_map(|change| change["uri"].as_str());
+        let defines_dialects = |uri: &&str| [".td", COMPILE_COMMANDS, EXPORT_NAME].iter().any(|it| uri.ends_with(it));
+        let (definitions, others): (Vec<_>, Vec<_>) = uris.partition(defines_dialects);
+        if definitions.is_empty() || !others.is_empty() {
+            self.reload_configuration();
+        }
+        if !definitions.is_empty() {
+            self.reload_dialects();
+        }
+    }
+
     pub(super) fn reload_configuration(&mut self) {
         self.workspace.reload();
+        self.refresh_projects();
+    }
+
+    pub(super) fn refresh_projects(&mut self) {
         for error in std::mem::take(&mut self.configuration_errors) {
             self.publish_configuration_error(&error, false);
         }
@@ -45,10 +75,15 @@ impl Server {
             document.set_project(self.project_for(uri));
         }
         self.documents = documents;
+        self.workspace.keep_libraries(&self.requests());
+        self.publish_definition_faults();
     }
 
     fn publish_configuration_error(&self, error: &ConfigError, holds: bool) {
-        let Some((path, text, range)) = &error.place else { return };
+        let Some((path, text, range)) = &error.place else {
+            let shown = json!({ "type": 1, "message": format!("mlir-analyzer: {}", error.message) });
+            return holds.then(|| self.client.output.notify_untyped("window/showMessage", &shown)).unwrap_or_default();
+        };
         let uri = uri_of(path);
         let found =
             Diagnostic::new(Rule::Configuration, TextRange::at(range.start as u32, range.len()), &error.message);

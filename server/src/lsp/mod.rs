@@ -1,12 +1,14 @@
 //! The language server.
 //!
 //! One thread reads a message, handles it and answers, so messages take effect in order, a request always sees the
-//! text that it was made for, and a keystroke waits for no other thread. Only previews run elsewhere.
+//! text that it was made for, and a keystroke waits for no other thread. Only previews and imports of dialects run
+//! elsewhere. The thread that imports locks the server to put new dialects into effect.
 
 mod actions;
 mod client;
 mod configuration;
 mod diagnostics;
+mod dialects;
 mod inlay_hints;
 mod lenses;
 mod lowering;
@@ -20,6 +22,7 @@ mod transport;
 use std::io;
 use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use client::Client;
 use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, Request, Uri};
@@ -57,6 +60,7 @@ struct Server {
     workspace: Workspace,
     /// Those that the client has been shown.
     configuration_errors: Vec<ConfigError>,
+    loader: dialects::Loader,
     client: Client,
     phase: Phase,
     log: LogLevel,
@@ -76,8 +80,9 @@ struct Message<'a> {
 /// Serves until the client leaves. Returns whether it asked for a shutdown first.
 pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bool> {
     let client = Client::new(Output { pretty }, &Value::Null);
-    let server = Server {
+    let server = |shared: &std::sync::Weak<_>| Server {
         workspace,
+        loader: dialects::Loader::new(shared.clone()),
         configuration_errors: Vec::new(),
         client,
         phase: Phase::Starting,
@@ -85,14 +90,15 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
         documents: FxHashMap::default(),
     };
     // The system takes the memory back faster than we could.
-    let mut server = ManuallyDrop::new(server);
+    let server = ManuallyDrop::new(Arc::new_cyclic(|shared| Mutex::new(server(shared))));
+    let server = || server.lock().unwrap_or_else(PoisonError::into_inner);
     let mut input = io::stdin().lock();
     while let Some(mut frame) = transport::read_frame(&mut input)? {
-        if server.handle(&mut frame).is_break() {
+        if server().handle(&mut frame).is_break() {
             break;
         }
     }
-    Ok(server.phase == Phase::ShutDown)
+    Ok(server().phase == Phase::ShutDown)
 }
 
 impl Server {
@@ -104,6 +110,7 @@ impl Server {
             self.log(LogLevel::Info, || "textDocument/didOpen".into());
             let project = self.project_for(&opened.uri);
             self.documents.insert(opened.uri.clone(), OpenDocument::open(project, self.client, opened));
+            self.publish_definition_faults();
             return ControlFlow::Continue(());
         }
         match serde_json::from_slice::<Message<'_>>(frame) {
@@ -127,8 +134,9 @@ impl Server {
         let refusal = |code, message| Err(ResponseError::new(code, message));
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
-                let params = parse::<Value>(params)?;
+                let params: Value = parse(params)?;
                 self.client = Client::new(self.client.output, &params["capabilities"]);
+                self.take_workspace_folders(&params);
                 self.phase = Phase::Running;
                 self.client.output.reply(id, Ok(requests::initialize(self.client)));
                 self.apply_settings(&params["initializationOptions"]);
@@ -165,7 +173,7 @@ impl Server {
         match method {
             _ if self.phase != Phase::Running => {}
             "initialized" => self.watch_configuration(),
-            "workspace/didChangeWatchedFiles" => self.reload_configuration(),
+            "workspace/didChangeWatchedFiles" => self.follow_changed_files(&parse(params)?),
             "workspace/didChangeConfiguration" => self.apply_settings(&parse::<Value>(params)?["settings"]),
             "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
             "textDocument/didChange" => {

@@ -17,7 +17,7 @@ use super::diagnostics;
 use crate::containment::contained;
 
 /// As much as the main thread has, so that what `check` can preview, the editor can.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 pub type Edit = (TextRange, String);
 

@@ -101,6 +101,10 @@ impl Output {
         self.notify_if::<N>(params, || true);
     }
 
+    pub fn notify_untyped(self, method: &str, params: &Value) {
+        self.send(&Outgoing::Notification { jsonrpc: "2.0", method, params }, || true);
+    }
+
     /// No other message comes between asking `is_wanted` and sending.
     pub fn notify_if<N: lsp_types::Notification>(self, params: &N::Params, is_wanted: impl FnOnce() -> bool) {
         self.send(&Outgoing::Notification { jsonrpc: "2.0", method: N::METHOD.as_str(), params }, is_wanted);

@@ -42,6 +42,9 @@ pub struct DialectSpec {
     /// Whether types, attributes and ops can be added at run time.
     #[serde(skip_serializing_if = "is_default")]
     pub is_extensible: bool,
+    /// How the names of ops, types and attributes end whose records could not be read. An empty one stands for any name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unread: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub types: Vec<DefSpec>,
     #[serde(skip_serializing_if = "is_default")]
@@ -54,6 +57,13 @@ pub struct DialectSpec {
     pub clauses: Vec<ClauseSpec>,
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
+}
+
+impl DialectSpec {
+    /// Whether the dialect may well define this name, although the specs lack it.
+    pub fn may_be_unread(&self, name: &str) -> bool {
+        self.unread.iter().any(|ending| name.ends_with(ending))
+    }
 }
 
 /// Where a spec was written, and its documentation. Bundled specs have none.

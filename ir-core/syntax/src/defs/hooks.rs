@@ -128,6 +128,17 @@ pub(super) enum Body<P> {
     Unreadable,
 }
 
+impl Syntax {
+    /// Whether we cannot read what follows the type's mnemonic.
+    pub fn is_opaque_type(&self, cx: &Context, def: DefName) -> bool {
+        matches!(self.hooks.defs.syntax_of::<Type>(cx, def).body, Body::Unreadable | Body::Undefined)
+    }
+
+    pub fn is_opaque_attr(&self, cx: &Context, def: DefName) -> bool {
+        matches!(self.hooks.defs.syntax_of::<Attr>(cx, def).body, Body::Unreadable | Body::Undefined)
+    }
+}
+
 impl Hooks {
     pub(super) fn syntax_of<T: Entity>(&self, cx: &Context, def: DefName) -> &DefSyntax<T::Parse> {
         let table = T::table(self);

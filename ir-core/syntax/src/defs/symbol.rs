@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
         if let Some(parse) = T::table(hooks).fallbacks.get(dialect) {
             return T::call(*parse, self, ty);
         }
-        if has_own_parser || spec.is_extensible {
+        if has_own_parser || spec.is_extensible || spec.may_be_unread(mnemonic) {
             return self.give_up();
         }
         let range = self.range();

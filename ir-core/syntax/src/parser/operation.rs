@@ -14,7 +14,7 @@ use crate::{OpSyntax, Tok, lexer};
 #[derive(Clone, Copy)]
 pub(super) enum Resolved<'a> {
     Known(&'a OpInfo, &'a OpSyntax),
-    /// Its dialect is not loaded, or we cannot tell which dialect it is of.
+    /// Its dialect is not loaded, its record could not be read, or we cannot tell which dialect it is of.
     Foreign,
     Missing,
 }
@@ -170,8 +170,11 @@ impl<'a> Parser<'a> {
             };
             match (registry.op_named(&name), name.split_once('.')) {
                 (Some(info), _) => Resolved::Known(info, syntax.of_op(info)),
-                (None, Some((dialect, _))) if registry.dialect(dialect).is_none() => Resolved::Foreign,
-                (None, _) => Resolved::Missing,
+                (None, Some((dialect, _))) => match registry.dialect(dialect) {
+                    Some(dialect) if !dialect.spec().may_be_unread(&name) => Resolved::Missing,
+                    _ => Resolved::Foreign,
+                },
+                (None, None) => Resolved::Missing,
             }
         })
     }
@@ -201,7 +204,9 @@ impl<'a> Parser<'a> {
                 draft.spelling = Some(self.name(spelling));
                 if matches!(unknown, Resolved::Missing) {
                     return self.unknown_op(spelling, draft.name_range);
-                } else if let Some((dialect, _)) = spelling.split_once('.') {
+                } else if let Some((dialect, _)) = spelling.split_once('.')
+                    && self.cx.registry.dialect(dialect).is_none()
+                {
                     self.note_unknown_dialect(dialect, draft.name_range);
                 }
                 return self.give_up();

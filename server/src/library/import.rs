@@ -1,0 +1,90 @@
+//! From a plan to encoded specs: reading its roots, and keeping what is the project's own.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use ir::spec::{DefSpec, Origin};
+use ods::{ImportedDialect, Origins};
+use rayon::prelude::*;
+use tablegen::Output;
+
+use super::plan::{Plan, Root};
+use super::{MLIR_PREFIX, PASSES, Problem, Progress, Texts, export, unread};
+
+pub fn run(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), String> {
+    // The caller may be a thread of the global pool, holding a lock that the other threads of that pool wait for.
+    let in_own_pool = || {
+        let pool = rayon::ThreadPoolBuilder::new().build().map_err(|error| error.to_string())?;
+        crate::containment::contained(|| pool.install(|| import(plan, progress)))?
+    };
+    std::thread::scope(|scope| scope.spawn(in_own_pool).join()).map_err(|_| "the import of dialects failed")?
+}
+
+fn import(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), String> {
+    let mut texts = match &plan.export {
+        Some((path, text)) => export::read(text).map_err(|cause| format!("{}: {cause}", path.display()))?,
+        None => Texts::new(),
+    };
+    let done = AtomicUsize::new(0);
+    progress(0, plan.roots.len());
+    let read_one = |root| {
+        let output = read(root);
+        progress(done.fetch_add(1, Ordering::Relaxed) + 1, plan.roots.len());
+        output
+    };
+    let outputs: Vec<Output> = plan.roots.par_iter().map(read_one).collect();
+    let records: Vec<_> = outputs.iter().map(|output| &output.records).collect();
+    let mut import = ods::import(&records, Origins::Keep);
+    let problems = unread::account_for_failures(plan, &outputs, &mut import);
+    outputs.into_par_iter().for_each(drop);
+
+    // What was exported where the files could be read is better than what is left of them here.
+    let is_exported_whole = |it: &ImportedDialect| it.spec.may_be_unread("") && texts.contains_key(&it.spec.name);
+    let dialects: Vec<_> = import.dialects.into_iter().filter(|dialect| !is_exported_whole(dialect)).collect();
+    let encode = |dialect: ImportedDialect| Ok((dialect.spec.name.clone(), ods::encode(&dialect)?));
+    let encoded: serde_json::Result<Vec<_>> = dialects.into_par_iter().filter_map(own_part).map(encode).collect();
+    texts.extend(encoded.map_err(|error| error.to_string())?);
+    let passes = import.passes.iter().filter(|pass| is_own(&pass.origin));
+    let passes: String = passes.filter_map(|pass| Some(serde_json::to_string(pass).ok()? + "\n")).collect();
+    texts.extend((!passes.is_empty()).then(|| (PASSES.to_owned(), passes)));
+    Ok((texts, problems))
+}
+
+pub fn read(root: &Root) -> Output {
+    tablegen::read(root.source.clone(), &[], &mut |include| {
+        root.includes.get(&(include.from.into(), include.path.to_owned())).cloned().flatten()
+    })
+}
+
+pub fn is_own(origin: &Option<Origin>) -> bool {
+    origin.as_ref().is_some_and(|origin| !origin.file.starts_with(MLIR_PREFIX))
+}
+
+/// A dialect that the project declares replaces a bundled one. One of MLIR's to which it only adds is merged with that.
+fn own_part(mut dialect: ImportedDialect) -> Option<ImportedDialect> {
+    let bundled = ods::bundled().find(|(name, _)| *name == dialect.spec.name).map(|(_, specs)| specs);
+    if is_own(&dialect.spec.origin) {
+        dialect.spec.allows_unknown_ops = bundled.is_some_and(|it| ir::DialectSource::spec(&it).allows_unknown_ops);
+        if dialect.ops.is_empty() && dialect.spec.types.is_empty() && dialect.spec.attributes.is_empty() {
+            // Its contents are in C++, or in files that the build generates.
+            dialect.spec.unread = vec![String::new()];
+        }
+        return Some(dialect);
+    }
+    let defs = dialect.spec.types.iter().chain(&dialect.spec.attributes).map(|def| &def.origin);
+    let origin = dialect.ops.values().map(|op| &op.origin).chain(defs).find(|origin| is_own(origin))?.clone();
+    let Some(mut merged) = bundled.map(|specs| specs.to_dialect()) else { return Some(dialect) };
+    let ImportedDialect { spec, ops } = dialect;
+    merged.ops.extend(ops);
+    replace_defs(&mut merged.spec.types, spec.types);
+    replace_defs(&mut merged.spec.attributes, spec.attributes);
+    if !spec.clauses.is_empty() {
+        merged.spec.clauses = spec.clauses;
+    }
+    (merged.spec.unread, merged.spec.origin) = (spec.unread, origin);
+    Some(merged)
+}
+
+fn replace_defs(defs: &mut Vec<DefSpec>, newer: Vec<DefSpec>) {
+    defs.retain(|def| newer.iter().all(|new| new.name != def.name));
+    defs.extend(newer);
+}
