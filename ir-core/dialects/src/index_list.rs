@@ -48,7 +48,7 @@ impl IndexList {
             if value.is_some() && has_types {
                 list.types.push(p.colon_type()?);
             }
-            if is_scalable { p.expect(Tok::RSquare) } else { Ok(()) }
+            if !is_scalable || p.eat(Tok::RSquare) { Ok(()) } else { p.fail("expected SSA value or integer") }
         })?;
         Ok(list)
     }

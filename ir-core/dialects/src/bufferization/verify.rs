@@ -14,6 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .complete(["bufferization.alloc_tensor", "bufferization.dealloc", "bufferization.materialize_in_destination"])
         .op("bufferization.to_buffer", |op| same_contents(op, op.operand("tensor")?.ty(), op.result_at(0)?.ty()))
         .op("bufferization.to_tensor", |op| same_contents(op, op.result_at(0)?.ty(), op.operand("buffer")?.ty()))
+        .complete(["bufferization.to_buffer", "bufferization.to_tensor"])
         .dialect_attribute("bufferization", op_attribute)
         .slot_attribute("bufferization", argument_attribute);
 }

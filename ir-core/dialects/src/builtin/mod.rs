@@ -1,5 +1,6 @@
 //! `builtin`'s ops. Its types and attributes are part of the syntax crate.
 
+use ir::spec::{Datum, NativeFn};
 use ir::{Checked, Op, OpName, ensure};
 
 use crate::Hooks;
@@ -7,6 +8,21 @@ use crate::dlti::is_layout_spec;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.verify.op(OpName::MODULE, module).op(OpName::CAST, cast).complete([OpName::MODULE, OpName::CAST]);
+    hooks.natives.extend(ITERATORS);
+}
+
+/// What ODS's constraint for a strictly sorted array calls. `begin` stands for the whole list, and any other
+/// iterator for its distance from the end.
+const ITERATORS: [(&str, NativeFn); 3] = [
+    ("std::begin", |_, of| of.first().cloned().unwrap_or(Datum::Unknown)),
+    ("std::end", |_, _| Datum::Int(0)),
+    ("std::adjacent_find", |_, of| first_repeated(of).unwrap_or(Datum::Unknown)),
+];
+
+fn first_repeated<'a>(arguments: &[Datum<'a>]) -> Option<Datum<'a>> {
+    let items: Vec<_> = arguments.first()?.items()?.map(|item| item.as_int()).collect::<Option<_>>()?;
+    let first = items.windows(2).position(|pair| pair[0] == pair[1]).unwrap_or(items.len());
+    Some(Datum::Int((items.len() - first) as i128))
 }
 
 fn module(op: Op<'_>) -> Checked {

@@ -29,7 +29,7 @@ pub(super) fn matmuls() -> &'static OpSet {
 /// `<properties> {attributes} ins(%a : type) outs(%b : type)`, each part optional. It gives the number of inputs.
 fn operands<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<usize> {
     let properties = if p.eat(Tok::Less) { Some((p.attr()?, p.expect(Tok::Greater)?).0) } else { None };
-    p.optional_attr_dict(op)?;
+    p.checked_attr_dict(op)?;
     let mut lists = [("ins", 0), ("outs", 0)];
     for (keyword, count) in &mut lists {
         if p.eat_keyword(keyword) {
@@ -77,6 +77,8 @@ fn with_implicit_body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, body: Body) 
     let casts_unsigned = cast.is_some_and(|cast| cast.as_enum(cx) == Some(1) && takes_cast());
     let mut draft = Draft::new(cx, arguments.iter().copied());
     match draft.compute(body, casts_unsigned) {
+        // ODS itself asks for the block of a `contract`.
+        Ok(result) if op.name() == ir::op_name!("linalg.contract") => op.add_region(draft.build(p, Some(result))),
         Ok(result) => op.add_region(draft.build_if_needed(p, result)),
         Err(_) if arguments.iter().any(|ty| !ty.is_exact()) => return p.give_up(),
         Err(message) => return p.fail_at(start, message),

@@ -9,7 +9,7 @@ use super::{inits, inputs};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.region_trait("LinalgOp", verify_structured);
-    hooks.op_trait("FillOpInterface", verify_fill).op_trait("ConvolutionOpInterface", verify_convolution);
+    hooks.op_trait("FillOpInterface", verify_fill).op_trait("ConvolutionOpInterface", super::convolution::verify);
     // These have no rules beyond those of `LinalgOp`.
     for interface in ["IndexingMapOpInterface", "RelayoutOpInterface", "AggregatedOpInterface"] {
         hooks.op_trait(interface, |_| Some(()));
@@ -62,11 +62,6 @@ fn verify_fill(op: Op<'_>) -> Checked {
         value.quoted(cx),
         element.quoted(cx)
     );
-    Some(())
-}
-
-fn verify_convolution(op: Op<'_>) -> Checked {
-    ensure_plain!(op, inputs(op)?.len() >= 2 && inits(op)?.len() == 1, "expected op with 2 inputs and 1 output");
     Some(())
 }
 

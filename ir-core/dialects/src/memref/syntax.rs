@@ -54,9 +54,7 @@ impl Access {
 }
 
 fn ranked_memref_type(p: &mut Parser<'_>) -> Parsed<Type> {
-    let (place, ty) = (p.range(), p.ty()?);
-    let fits = ty.is_memref(p.cx) && ty.rank(p.cx).is_some() || !ty.is_exact();
-    if fits { Ok(ty) } else { p.fail_at(place, "invalid kind of type specified") }
+    p.type_of_class(&ir::spec::Class::Builtin("MemRefType".to_owned()))
 }
 
 /// `-> (index) {...}`.

@@ -55,7 +55,7 @@ fn check_collapse(op: Op<'_>, groups: &Groups, expanded: Type, collapsed: Type) 
     ensure!(
         op,
         covered == rank,
-        "expected reassociation map #0 to have size equal to the expanded rank ({rank}), but it is {covered}."
+        "expected reassociation map #0 to have size equal to the expanded rank ({rank}), but it is  {covered}."
     );
     let mut dims = 0..;
     let broken = groups.iter().position(|group| group.iter().any(|dim| Some(*dim) != dims.next()));

@@ -37,8 +37,7 @@ struct Outcome {
 #[inline]
 fn check_op<'a>(environment: &Environment, view: &'a View<'a>, scratch: &mut Scratch, op: OpId) {
     view.start_checking(op);
-    syntax::names::check_names(view, op);
-    if !view.has_diagnostics() {
+    if syntax::names::check_names(view, op) && !view.has_diagnostics() {
         environment.toolkit.verifier.check_op(view, scratch, op);
     }
     if !view.has_diagnostics() {

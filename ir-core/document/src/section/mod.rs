@@ -1,5 +1,6 @@
 //! One section of a file: its IR, and what has been found in it.
 
+mod braces;
 mod checks;
 mod dependents;
 mod reparse;
@@ -7,6 +8,7 @@ mod unknown_dialects;
 
 use std::sync::Arc;
 
+use braces::Braces;
 use checks::Checks;
 use dependents::Dependents;
 use dialects::Toolkit;
@@ -157,8 +159,11 @@ impl Section {
 
     /// In no order, counted from the section's start, and without those for unknown dialects.
     pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        let stored = self.syntax_errors.values().chain(self.checks.diagnostics()).cloned();
-        stored.chain(self.names.undefined_values(&self.cx, &self.ir))
+        let (cx, ir) = (&*self.cx, &self.ir);
+        let mut all: Vec<_> = self.checks.diagnostics().cloned().chain(self.names.undefined_values(cx, ir)).collect();
+        Braces { cx, ir, syntax_errors: &self.syntax_errors }.settle(&mut all);
+        syntax::names::merge_repeated_mismatches(&mut all);
+        all.into_iter()
     }
 
     pub(crate) fn unknown_dialects(&self) -> impl Iterator<Item = (&str, Diagnostic)> {

@@ -62,8 +62,9 @@ fn an_unbalanced_brace_or_open_string_spoils_one_function() {
     let text = many_functions(300);
     check_is_local(&text, "    %v7 =", "    {%v7 =", 1);
     check_is_local(&text, "    %v7 =", "    \"%v7 =", 2);
-    check_is_local(&text, "  }\n  func.func @f8", "  \n  func.func @f8", 1);
-    check_is_local(&text, "    %r = func.call @leaf(%v7)", "    }\n    %r = func.call @leaf(%v7)", 1);
+    // These two are shown at the brace, and where MLIR stops.
+    check_is_local(&text, "  }\n  func.func @f8", "  \n  func.func @f8", 2);
+    check_is_local(&text, "    %r = func.call @leaf(%v7)", "    }\n    %r = func.call @leaf(%v7)", 2);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! One mistake gives one error, and the rest of the file is still checked.
 
-use crate::{analyse, errors};
+use crate::{analyse, errors, line_of};
 
 /// Puts `broken` in the middle one of three functions. The last has a mistake of its own, which must be found.
 #[track_caller]
@@ -39,8 +39,93 @@ fn an_open_bracket_or_string_ends_with_its_op() {
     check("cf.assert %c, \"open", "expected '\"' in string literal");
 }
 
+/// Each line that ends in `// words` must have an error with them, and no other line any. The first error's last note
+/// must be on the line that starts with `spot`.
+#[track_caller]
+fn check_braces(text: &str, spot: Option<&str>) {
+    let analysis = analyse(text);
+    let found = errors(text, &analysis);
+    let wanted: Vec<_> =
+        (1..).zip(text.lines()).filter_map(|(at, line)| Some((at, line.split_once("// ")?.1))).collect();
+    let fits = |(found, wanted): (&(usize, String), &(usize, &str))| found.0 == wanted.0 && found.1.contains(wanted.1);
+    assert!(found.len() == wanted.len() && found.iter().zip(&wanted).all(fits), "{found:?}");
+    if let Some(spot) = spot {
+        let note = analysis.diagnostics()[0].notes.last().and_then(|note| note.range).unwrap();
+        assert_eq!(line_of(text, note.start), line_of(text, text.find(spot).unwrap() as u32));
+    }
+}
+
 #[test]
-fn a_missing_brace_ends_at_the_next_function() {
+fn a_missing_closing_brace_is_shown_where_it_belongs_and_where_mlir_stops() {
+    let text = "\
+func.func @a(%x: i32) {
+  return // or '}' to close the region
+func.func @b(%y: i32) {
+  %0 = arith.addf %y, %y : i32 // floating-point-like
+  return
+}
+func.func @c(%x: i32) { // region entry argument '%x' is already in use
+  return
+}";
+    check_braces(text, None);
+}
+
+#[test]
+fn a_missing_brace_in_a_function_is_one_error() {
+    let text = "\
+func.func @a(%x: i32, %c: i1) {
+  scf.if %c {
+    %0 = arith.addi %x, %x : i32
+  %1 = arith.muli %x, %x : i32
+  return // custom op 'return'
+}
+func.func @b(%y: i32) {
+  %0 = arith.addf %y, %y : i32 // floating-point-like
+  return
+}";
+    check_braces(text, Some("%1"));
+}
+
+#[test]
+fn a_missing_opening_brace_spoils_one_function() {
+    let text = "\
+module {
+  func.func @a(%x: i32) -> i32
+    %0 = arith.addi %x, %x : i32
+    return %0 : i32 // custom op 'return' is unknown
+  }
+  func.func @b(%y: i32) {
+    %1 = arith.addf %y, %y : i32 // floating-point-like
+    return
+  }
+}";
+    check_braces(text, Some("%0"));
+}
+
+#[test]
+fn a_stray_brace_is_shown_where_it_is_and_where_mlir_stops() {
+    let text = "\
+func.func @a(%x: i32) {
+  %0 = arith.addi %x, %x : i32
+    %1 = arith.addi %0, %i : i32
+    scf.yield %1 : i32
+  } // unexpected '}'
+  return // custom op 'return' is unknown (tried 'builtin.return' as well)
+}";
+    check_braces(text, Some("%1"));
+}
+
+#[test]
+fn a_wrong_type_in_a_definition_is_one_error() {
+    check(
+        "%a = arith.constant 1 : i8\n  %b = arith.addi %a, %x : i32\n  %d = arith.muli %a, %b : i32",
+        "different type",
+    );
+    check("%x = arith.constant 1 : i8\n  %b = arith.addi %x, %x : i32", "redefinition");
+}
+
+#[test]
+fn an_op_cut_off_behind_its_region_is_one_error() {
     check("\"func.return\"() : () -> ()\n^more:\n  \"scf.execute_region\"() ({", "expected ')'");
 }
 

@@ -20,6 +20,10 @@ bitflags::bitflags! {
         const DECLARES = 1 << 4;
         /// Its slot is free.
         const ERASED = 1 << 5;
+        /// It is the innermost op with a region that lacks its `}`.
+        const UNCLOSED = 1 << 6;
+        /// It starts with a `}` that closes nothing.
+        const STRAY_BRACE = 1 << 7;
         const GUESSED = Self::BROKEN.bits() | Self::OPAQUE.bits();
     }
 }

@@ -16,6 +16,8 @@ pub(crate) struct Memos {
     /// What the expression at this address gives for a type. Specs and formats outlive the parser.
     pub(super) types: FxHashMap<(usize, Type), Type>,
     pub(super) integers: FxHashMap<(u64, Type), Attr>,
+    /// Entries of attribute dictionaries that meet their op's constraints.
+    pub(super) sound_attrs: rustc_hash::FxHashSet<(ir::OpName, ir::NamedAttr)>,
     segments: FxHashMap<SmallVec<[u32; 8]>, Attr>,
 }
 
@@ -127,8 +129,12 @@ impl<'a> Reader<'_, 'a> {
                 }
                 Item::Regions(group) => self.regions(*group)?,
                 Item::Successors(group) => self.successors(*group)?,
-                Item::AttrDict { has_keyword: false } => self.p.optional_attr_dict(self.op)?,
-                Item::AttrDict { has_keyword: true } => self.p.optional_attr_dict_with_keyword(self.op)?,
+                Item::AttrDict { has_keyword: false } => self.p.checked_attr_dict(self.op)?,
+                Item::AttrDict { has_keyword: true } => {
+                    let place = self.p.range();
+                    self.p.optional_attr_dict_with_keyword(self.op)?;
+                    self.p.check_inherent_attrs(self.op, place)?;
+                }
                 Item::PropDict if self.p.eat(Tok::Less) => {
                     self.properties = Some(self.p.attr()?);
                     self.p.expect(Tok::Greater)?;

@@ -3,9 +3,9 @@
 //! They are stored among the op's attributes. A unit or optional property that is not set is absent.
 
 use ir::spec::{AttrKind, AttrSpec, ParamKind};
-use ir::{Attr, Context, Name, OpInfo, Traits, Type};
+use ir::{Attr, Context, Diagnostic, Name, NamedAttr, OpInfo, Rule, TextRange, Traits, Type, find_attr};
 
-use crate::{OpState, Parsed, Parser};
+use crate::{OpState, Parsed, Parser, Tok};
 
 /// An attribute that holds segment sizes, with its older name and how many sizes it must have.
 fn segments(info: &OpInfo) -> impl Iterator<Item = (Name, &'static str, usize)> {
@@ -29,6 +29,39 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(())
+    }
+
+    /// An optional `{name = value, ...}`, whose inherent attributes must meet their constraints.
+    #[inline]
+    pub fn checked_attr_dict(&mut self, op: &mut OpState<'a>) -> Parsed {
+        if !self.at(Tok::LBrace) {
+            return Ok(());
+        }
+        let place = self.range();
+        self.optional_attr_dict(op)?;
+        self.check_inherent_attrs(op, place)
+    }
+
+    /// MLIR cannot store an attribute of the wrong class in a property, so it checks them while parsing.
+    pub(super) fn check_inherent_attrs(&mut self, op: &OpState<'a>, place: TextRange) -> Parsed {
+        let (cx, spec) = (self.cx, &op.info.spec);
+        let is_sound = |entry: &NamedAttr| self.scratch.formats.sound_attrs.contains(&(op.name(), *entry));
+        if spec.lacks_properties || op.new.attrs.iter().all(is_sound) {
+            return Ok(());
+        }
+        let breaks_rule = |attribute: &&AttrSpec| {
+            let value = find_attr(cx, &op.new.attrs, &attribute.name).filter(|_| !attribute.is_property);
+            value.is_some_and(|value| attribute.constraint.predicate.holds_for_attr(cx, value) == Some(false))
+        };
+        let Some(AttrSpec { name, constraint, .. }) =
+            spec.attributes.iter().filter(breaks_rule).min_by_key(|it| &it.name)
+        else {
+            self.scratch.formats.sound_attrs.extend(op.new.attrs.iter().map(|entry| (op.name(), *entry)));
+            return Ok(());
+        };
+        let (op, summary) = (&spec.name, &constraint.summary);
+        let message = format!("custom op '{op}' '{op}' op attribute '{name}' failed to satisfy constraint: {summary}");
+        self.report(Diagnostic::new(Rule::Constraint, self.range_from(place), message))
     }
 
     /// `spelled` tells, by attribute, which ones the format has another place for.

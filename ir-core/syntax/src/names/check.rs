@@ -1,20 +1,24 @@
 //! The errors that MLIR's parser gives about names. We find them after parsing, one op at a time.
 
-use ir::{Attr, Diagnostic, Location, Op, OpFlags, OpId, Operand, Owner, Read, Rule, TextRange, ValueId, View};
+use ir::{Attr, Diagnostic, Location, Note, Op, OpFlags, OpId, Operand, Owner, Read, Rule, TextRange, ValueId, View};
+
+const PRIOR_USE: &str = "prior use here";
 
 /// Undefined values are not an op's business, but that of [`super::Names::undefined_values`].
+/// Returns whether each operand is what its text says, without which the op cannot be verified.
 #[inline]
-pub fn check_names<'a>(view: &'a View<'a>, id: OpId) {
+pub fn check_names<'a>(view: &'a View<'a>, id: OpId) -> bool {
     let (ir, data) = (view.ir, &view.ir[id]);
     if data.flags.contains(OpFlags::BROKEN) {
-        return;
+        return true;
     }
     let is_wrong = |operand: &&Operand| {
         operand.value.is_some_and(|value| {
             operand.written_type.differs_from(ir[value].ty) || operand.spelled.number != ir[value].spelled.number
         })
     };
-    if let Some(operand) = data.operands().iter().filter(is_wrong).min_by_key(|operand| operand.spelled.offset) {
+    let wrong = data.operands().iter().filter(is_wrong).min_by_key(|operand| operand.spelled.offset);
+    if let Some(operand) = wrong {
         check_use(view.op(id), operand);
     }
     data.results().iter().for_each(|&value| check_definition(view, value));
@@ -24,6 +28,7 @@ pub fn check_names<'a>(view: &'a View<'a>, id: OpId) {
     if data.extras().is_some() {
         check_rare_parts(view.op(id));
     }
+    wrong.is_none()
 }
 
 fn check_rare_parts(op: Op<'_>) {
@@ -52,6 +57,11 @@ fn check_rare_parts(op: Op<'_>) {
 #[cold]
 fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
     let (ir, cx, value) = (op.view.ir, op.cx(), operand.value?);
+    if ir[value].redefines.is_some() {
+        // The use may mean the first definition, and the second has its error.
+        op.view.record_links(ir.value_holder(value)?);
+        return None;
+    }
     let (here, there) = (ir.spelled_range(cx, op.id, operand.spelled)?, ir.value_range(cx, value)?);
     let (name, written, actual) =
         (operand.spelled.name.text(cx), operand.written_type.quoted(cx), ir[value].ty.quoted(cx));
@@ -67,10 +77,29 @@ fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
             .with_note(here, format!("previously used here with type {written}"))
     } else {
         let message = format!("use of value '{name}' expects different type than prior uses: {written} vs {actual}");
-        Diagnostic::new(Rule::TypeMismatch, here, message).with_note(there, "prior use here")
+        Diagnostic::new(Rule::TypeMismatch, here, message).with_note(there, PRIOR_USE)
     };
     op.view.push(error);
     None
+}
+
+/// Uses that all differ from their definition in the same way show one mistake, most likely in the definition. The
+/// first keeps its error, and the others become its notes.
+pub fn merge_repeated_mismatches(errors: &mut Vec<Diagnostic>) {
+    let mut first_of_kind = rustc_hash::FxHashMap::default();
+    errors.sort();
+    for error in std::mem::take(errors) {
+        let definition = error.notes.first().filter(|note| note.message == PRIOR_USE).map(|note| note.range);
+        let first = definition.map(|at| *first_of_kind.entry((at, error.message.clone())).or_insert(errors.len()));
+        match first.and_then(|first| errors.get_mut(first)) {
+            Some(first) => {
+                first
+                    .notes
+                    .push(Note { range: Some(error.range), message: "also used with that type here".to_owned() });
+            }
+            None => errors.push(error),
+        }
+    }
 }
 
 fn is_forward_use(op: Op<'_>, value: ValueId) -> bool {

@@ -10,5 +10,5 @@ mod check;
 mod index;
 
 pub(crate) use binder::Binder;
-pub use check::check_names;
+pub use check::{check_names, merge_repeated_mismatches};
 pub use index::Names;

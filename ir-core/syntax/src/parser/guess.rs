@@ -119,7 +119,8 @@ impl<'a> Parser<'a> {
     /// a bracket open, it ends only before an op that is not indented more.
     fn guessed_op_ends(&mut self, draft: &Draft<'a>, open: &[Tok], is_broken: bool) -> bool {
         if self.at(Tok::RBrace) && !open.contains(&Tok::LBrace) {
-            return !self.surroundings.is_top_level && self.range().start > draft.header.start;
+            let may_close = !self.surroundings.is_top_level || self.starts_line(self.token);
+            return may_close && self.range().start > draft.header.start;
         }
         if !self.starts_line(self.token) || self.range().start == draft.header.start {
             return false;

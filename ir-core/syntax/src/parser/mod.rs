@@ -108,6 +108,8 @@ struct Attempt {
     warning: Option<Box<Diagnostic>>,
     /// Whether a label or a `}` is wrong or missing, even if another op reports that.
     is_incomplete: bool,
+    /// Whether this op reports the missing `}`.
+    is_unclosed: bool,
     regions: smallvec::SmallVec<[RegionId; 4]>,
     mentions: Vec<Mention>,
     declares: bool,

@@ -167,15 +167,16 @@ impl<'a> Parser<'a> {
 
     /// `(%argument = %operand, ...)`.
     pub fn assignments(&mut self) -> Parsed<(Vec<Argument>, Vec<Use>)> {
-        if !self.at(Tok::LParen) {
+        if !self.eat(Tok::LParen) {
             return self.fail("expected '('");
         }
-        let pairs = self.collect(Brackets::Paren, |p| {
-            let argument = p.untyped_argument()?;
+        let (mut arguments, mut uses) = (Vec::new(), Vec::new());
+        self.list_until(Tok::RParen, |p| {
+            arguments.push(p.untyped_argument()?);
             p.expect(Tok::Equal)?;
-            Ok((argument, p.operand()?))
+            p.operand().map(|spelled| uses.push(spelled))
         })?;
-        Ok(pairs.into_iter().unzip())
+        Ok((arguments, uses))
     }
 
     /// `^name`.

@@ -67,6 +67,7 @@ impl<'a> Parser<'a> {
         let read = match self.peek() {
             Tok::Hash | Tok::Bang if outer.is_top_level => self.alias_definition(&mut draft),
             Tok::MetadataBegin if outer.is_top_level => self.metadata(&mut draft),
+            Tok::RBrace => self.stray_brace(&mut draft),
             _ => self.whole_operation(&mut draft),
         };
         (self.surroundings, self.custom_op) = (outer, None);
@@ -105,6 +106,17 @@ impl<'a> Parser<'a> {
             0 => self.error_at(place, "cannot name an operation with no results"),
             _ => self
                 .error_at(place, format_args!("operation defines {defined} results but was provided {named} to bind")),
+        }
+    }
+
+    /// MLIR takes a `}` in a function for its end, and so has no error there.
+    #[cold]
+    fn stray_brace(&mut self, draft: &mut Draft<'a>) -> Parsed {
+        draft.flags |= OpFlags::STRAY_BRACE;
+        if self.surroundings.is_top_level {
+            self.wrong_token("expected operation name in quotes")
+        } else {
+            self.error("unexpected '}': the function goes on behind it")
         }
     }
 
@@ -381,6 +393,7 @@ impl<'a> Parser<'a> {
         let data = &mut self.ir[op];
         data.flags = draft.flags;
         data.flags.set(OpFlags::GENERIC, draft.header.is_generic);
+        data.flags.set(OpFlags::UNCLOSED, self.attempt.is_unclosed);
         data.flags.set(OpFlags::DECLARES, self.attempt.declares);
         if self.attempt.error.is_some() || self.attempt.is_incomplete {
             data.flags = data.flags.difference(OpFlags::OPAQUE) | OpFlags::BROKEN;

@@ -201,7 +201,7 @@ impl<'a> Parser<'a> {
             let message = "expected operation name in quotes, or '}' to close the region";
             let error = Diagnostic::new(Rule::Syntax, TextRange::empty(self.last_end), message);
             let _ = self.report::<()>(error.with_note(open, "this '{', or one inside its region, is not closed"));
-            self.closing_at = Some(here);
+            (self.closing_at, self.attempt.is_unclosed) = (Some(here), true);
         }
     }
 

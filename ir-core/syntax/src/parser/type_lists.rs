@@ -102,7 +102,12 @@ impl Parser<'_> {
 
     /// `(inputs) -> results`.
     pub fn signature(&mut self) -> Parsed<(Types, Types)> {
-        let start = self.range();
-        self.function_parts()?.map_or_else(|| self.fail_at(start, "invalid kind of type specified"), Ok)
+        let start = self.mark();
+        if let Some(parts) = self.function_parts()? {
+            return Ok(parts);
+        }
+        self.reset(start);
+        self.type_of_class(&ir::spec::Class::Builtin("FunctionType".to_owned()))?;
+        self.give_up()
     }
 }
