@@ -1,12 +1,15 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
+mod acc;
 mod arith;
+mod atomic;
 mod bufferization;
 mod builtin;
 mod cf;
 mod complex;
 mod cuf;
 mod dlti;
+mod enum_attrs;
 mod fir;
 pub mod fold;
 mod func;
@@ -16,10 +19,13 @@ mod index;
 pub mod index_list;
 mod linalg;
 pub mod llvm;
+mod loop_control;
 mod math;
 mod memref;
 mod mif;
 pub mod omp;
+mod pointers;
+mod recipes;
 mod scf;
 mod shaped;
 mod tensor;
@@ -31,6 +37,7 @@ pub use toolkit::{Hooks, Toolkit};
 fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
+        acc::register,
         arith::register,
         bufferization::register,
         builtin::register,
@@ -48,6 +55,7 @@ fn register_all(hooks: &mut Hooks) {
         memref::register,
         mif::register,
         omp::register,
+        pointers::register,
         scf::register,
         tensor::register,
         tosa::register,

@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Formatter};
 
-use ir::spec::{EnumSpec, ParamKind};
 use ir::{Attr, Context, DefName, FloatKind, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok, show_enum};
 
 use super::type_syntax::{attr_at, number_at};
 use super::types::number;
+use crate::enum_attrs::cases_of;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_attr("fir.point", |p, _| Ok(p.cx.dialect_attr(def_name!("fir.point"), &[])));
@@ -62,17 +62,10 @@ fn parse_real(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
     p.expect(Tok::Greater).map(|()| p.cx.dialect_attr(def_name!("fir.real"), &params))
 }
 
-fn variable_flags(cx: &Context) -> Option<&EnumSpec> {
-    match &cx.registry.attr_def(def_name!("fir.var_attrs"))?.parameters.first()?.kind {
-        ParamKind::Enum(spec) => Some(spec),
-        _ => None,
-    }
-}
-
 /// `<allocatable, target>`.
 fn parse_variable_flags(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
     let (cx, mut flags) = (p.cx, 0);
-    let Some(spec) = variable_flags(cx) else { return p.give_up() };
+    let Some(spec) = cases_of(cx, def_name!("fir.var_attrs")) else { return p.give_up() };
     p.list(Brackets::Angle, |p| {
         let (start, name) = (p.range(), p.keyword()?);
         let Some(flag) = spec.value_of(name) else {
@@ -86,6 +79,7 @@ fn parse_variable_flags(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
 
 fn print_variable_flags(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
     let flags = number_at(cx, params, 0).cast_unsigned();
-    let text = variable_flags(cx).map(|spec| show_enum(spec, flags).to_string()).unwrap_or_default();
+    let text =
+        cases_of(cx, def_name!("fir.var_attrs")).map(|spec| show_enum(spec, flags).to_string()).unwrap_or_default();
     write!(out, "<{}>", text.trim_matches('"'))
 }

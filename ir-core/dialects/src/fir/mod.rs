@@ -5,10 +5,12 @@ mod record;
 mod syntax;
 mod type_syntax;
 pub(crate) mod types;
+pub(crate) mod verify;
 
 use ir::spec::{Datum, NativeFn};
 use ir::{Context, def_name};
 
+pub(crate) use syntax::symbol_reference;
 pub(crate) use type_syntax::{parse_shape, write_extents};
 use types::{FirType, Kind};
 
@@ -18,6 +20,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     type_syntax::register(&mut hooks.syntax);
     attributes::register(&mut hooks.syntax);
     syntax::register(&mut hooks.syntax);
+    verify::register(&mut hooks.verify);
     hooks.natives.extend(NATIVES);
 }
 

@@ -197,6 +197,13 @@ impl<'a> FirType<'a> {
         }
     }
 
+    pub fn tuple_parts(self) -> &'a [Type] {
+        match self.id.kind(self.cx) {
+            TypeKind::Tuple(parts) => parts,
+            _ => &[],
+        }
+    }
+
     pub fn pointee(self) -> Option<Self> {
         self.is_reference().then(|| self.inner())?
     }

@@ -1,7 +1,7 @@
 //! `!hlfir.expr`, and which types stand for which Fortran entities.
 
 use ir::spec::{Datum, NativeFn};
-use ir::{Attr, Region, TypeKind, op_name};
+use ir::{Attr, Region, op_name};
 use syntax::Tok;
 
 use crate::Hooks;
@@ -59,11 +59,9 @@ pub(super) fn is_variable(ty: FirType<'_>) -> bool {
 }
 
 pub(super) fn is_value(ty: FirType<'_>) -> bool {
-    match ty.id.kind(ty.cx) {
+    match *ty.tuple_parts() {
         // A procedure with a character result comes with its length.
-        TypeKind::Tuple(parts) => {
-            matches!(**parts, [code, length] if ty.other(code).kind == Kind::BoxProc && ty.other(length).is_integer())
-        }
+        [code, length] => ty.other(code).kind == Kind::BoxProc && ty.other(length).is_integer(),
         _ => matches!(ty.kind, Kind::Expr | Kind::BoxProc) || ty.is_trivial(),
     }
 }

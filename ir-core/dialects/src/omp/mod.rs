@@ -2,20 +2,20 @@
 
 mod clauses;
 mod kernel;
-mod pointers;
 mod syntax;
 mod verify;
 
 use std::sync::LazyLock;
 
 pub use clauses::*;
-use ir::{Attr, Context, LazyMap, Op, OpName, op_set};
+use ir::{Attr, LazyMap, Op, OpName, op_set};
 pub use kernel::{Kernel, Obstacle, Shape};
 
 use crate::Hooks;
+use crate::enum_attrs::{cases_of, enum_value};
+pub use crate::enum_attrs::{enum_attr, keyword, keyword_of};
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    hooks.natives.push(("PointerLikeType", pointers::is_pointer_like));
     syntax::register(&mut hooks.syntax);
     verify::register(&mut hooks.verify);
 }
@@ -47,32 +47,6 @@ pub fn enclosing(op: Op<'_>, name: OpName) -> Option<Op<'_>> {
 /// The declaration that a clause of `op` refers to, if it is an op of this name.
 pub fn declaration(op: Op<'_>, symbol: Attr, name: OpName) -> Option<Op<'_>> {
     op.lookup_symbol(symbol).filter(|found| found.is(name))
-}
-
-/// How the value of an enum attribute is written.
-pub fn keyword_of(cx: &Context, attr: Attr) -> Option<&str> {
-    cases_of(cx, attr.instance(cx)?.def)?.keyword_of(attr.as_enum(cx)?.cast_unsigned())
-}
-
-/// How the value of the op's enum attribute is written.
-pub fn keyword<'a>(op: Op<'a>, attr: &str) -> Option<&'a str> {
-    keyword_of(op.cx(), op.attr(attr)?)
-}
-
-/// The case `keyword` of the enum attribute `def`.
-pub fn enum_attr(cx: &Context, def: ir::DefName, keyword: &str) -> Option<Attr> {
-    Some(enum_value(cx, def, cases_of(cx, def)?.value_of(keyword)?))
-}
-
-fn enum_value(cx: &Context, def: ir::DefName, value: u64) -> Attr {
-    cx.dialect_attr(def, &[Some(cx.integer_attr(value, ir::Type::I64))])
-}
-
-fn cases_of(cx: &Context, def: ir::DefName) -> Option<&ir::spec::EnumSpec> {
-    match &cx.registry.attr_def(def)?.parameters.first()?.kind {
-        ir::spec::ParamKind::Enum(cases) => Some(cases),
-        _ => None,
-    }
 }
 
 /// The ops that give a loop handle its loop.

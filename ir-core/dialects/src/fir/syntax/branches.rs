@@ -7,7 +7,7 @@ use super::has_only;
 use crate::fir::attributes::compared_values;
 
 pub(in crate::fir) const TARGET_COUNTS: &str = "target_operand_offsets";
-const COMPARE_COUNTS: &str = "compare_operand_offsets";
+pub(in crate::fir) const COMPARE_COUNTS: &str = "compare_operand_offsets";
 
 pub(super) fn register(hooks: &mut Hooks) {
     let selects = ["fir.select", "fir.select_case", "fir.select_rank", "fir.select_type"];

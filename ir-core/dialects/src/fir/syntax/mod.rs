@@ -9,7 +9,8 @@ mod values;
 use ir::{Checked, Op, Type};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-pub(super) use branches::{TARGET_COUNTS, group_of};
+pub(super) use branches::{COMPARE_COUNTS, TARGET_COUNTS, group_of};
+pub(crate) use symbols::symbol_reference;
 pub(super) use values::range_bounds;
 
 use super::types::FirType;

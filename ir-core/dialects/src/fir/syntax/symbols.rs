@@ -24,7 +24,7 @@ pub(super) fn attr_where(p: &mut Parser<'_>, test: impl FnOnce(Attr) -> bool) ->
     if !attr.is_exact() || test(attr) { Ok(attr) } else { p.fail_at(start, "invalid kind of attribute specified") }
 }
 
-pub(super) fn symbol_reference(p: &mut Parser<'_>) -> Parsed<Attr> {
+pub(crate) fn symbol_reference(p: &mut Parser<'_>) -> Parsed<Attr> {
     let cx = p.cx;
     attr_where(p, |attr| attr.as_symbol_ref(cx).is_some())
 }
