@@ -17,7 +17,6 @@ mod layout;
 mod registry;
 mod rules;
 pub mod spec;
-mod strides;
 mod tables;
 mod text_range;
 mod types;

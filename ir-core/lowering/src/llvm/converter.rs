@@ -77,7 +77,8 @@ impl LlvmTypes {
         if let Some(&known) = self.converted.borrow().get(&ty) {
             return known;
         }
-        let converted = self.apply_rules(cx, ty);
+        // Aliases can nest a type to any depth.
+        let converted = stacker::maybe_grow(64 << 10, 1 << 20, || self.apply_rules(cx, ty));
         self.converted.borrow_mut().insert(ty, converted);
         converted
     }
@@ -87,7 +88,8 @@ impl LlvmTypes {
     }
 
     fn apply_rules(&self, cx: &Context, ty: Type) -> Option<Type> {
-        if ty.is_exact() && types::is_compatible(cx, ty) {
+        // An array is left to its rule, so that a deep nest of them is not walked once per level.
+        if ty.is_exact() && types::as_array(cx, ty).is_none() && types::is_compatible(cx, ty) {
             return Some(ty);
         }
         match ty.kind(cx) {
@@ -146,7 +148,7 @@ impl LlvmTypes {
         let Some(rank) = ty.rank(cx) else {
             return Some(smallvec::smallvec![self.index, types::pointer(cx, 0)]);
         };
-        ty.strides_and_offset(cx)?;
+        ty.strided(cx)?;
         self.lower(cx, ty.element(cx)?)?;
         let pointer = types::pointer(cx, address_space(cx, ty)?);
         Some([pointer; 2].into_iter().chain(std::iter::repeat_n(self.index, 1 + 2 * rank)).collect())
@@ -154,7 +156,7 @@ impl LlvmTypes {
 
     /// The pointer that stands for a memref whose shape, strides and offset are all static.
     pub fn bare_pointer(&self, cx: &Context, ty: Type) -> Option<Type> {
-        let (strides, offset) = ty.strides_and_offset(cx)?;
+        let ir::Strided { strides, offset } = ty.strided(cx)?;
         self.lower(cx, ty.element(cx)?)?;
         let is_static = ty.has_static_shape(cx) && !strides.contains(&DYNAMIC) && offset != DYNAMIC;
         Some(types::pointer(cx, address_space(cx, ty).filter(|_| is_static)?))
@@ -194,7 +196,7 @@ impl TypeConverter for LlvmTypes {
 
     fn complaint(&self, cx: &Context, ty: Type) -> Option<String> {
         let TypeKind::MemRef { shape: Some(_), element, space, .. } = ty.kind(cx) else { return None };
-        if ty.strides_and_offset(cx).is_none() {
+        if ty.strided(cx).is_none() {
             return Some(
                 "conversion to strided form failed either due to non-strided layout maps (which should have been \
                  normalized away) or other reasons"

@@ -44,7 +44,7 @@ impl Builder<'_, '_> {
 
     /// The descriptor of a memref whose shape, strides and offset are all static.
     pub fn static_descriptor(&mut self, memref: Type, allocated: ValueId, aligned: ValueId) -> Rewritten<ValueId> {
-        let (strides, offset) = memref.strides_and_offset(self.cx).ok_or(Cause::UnconvertibleType(memref))?;
+        let ir::Strided { strides, offset } = memref.strided(self.cx).ok_or(Cause::UnconvertibleType(memref))?;
         let mut descriptor = self.pack(self.convert(memref)?, &[allocated, aligned]);
         descriptor = self.set_constant_field(descriptor, Field::Offset, offset);
         for (dimension, (&size, stride)) in memref.shape(self.cx).unwrap_or_default().iter().zip(strides).enumerate() {

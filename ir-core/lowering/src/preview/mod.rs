@@ -79,10 +79,13 @@ impl Pipeline {
 }
 
 fn passes_verifier(module: &mut Module<'_>, verify: &dyn Fn(&Ir) -> Vec<Diagnostic>) -> bool {
-    let before = module.diagnostics.len();
-    let errors = verify(&module.ir).into_iter().filter(Diagnostic::is_error);
+    let mut errors: Vec<Diagnostic> = verify(&module.ir).into_iter().filter(Diagnostic::is_error).collect();
+    // The ops made of one source op often share a fault.
+    errors.dedup_by_key(|error| error.range);
+    let is_valid = errors.is_empty();
+    let errors = errors.into_iter();
     module.diagnostics.extend(errors.map(|error| error.with_note(None, format!("in the IR after {}", module.pass))));
-    module.diagnostics.len() == before
+    is_valid
 }
 
 /// An error for each op whose operands, results or meaning are a guess.

@@ -10,9 +10,9 @@ const NO_UNSIGNED_WRAP: i64 = 2;
 pub(super) fn register(folders: &mut Folders) {
     let shifts = ["arith.shli", "arith.shrsi", "arith.shrui"];
     let divisions = ["arith.divsi", "arith.divui", "arith.ceildivsi", "arith.ceildivui", "arith.floordivsi"];
-    folders
-        .add(["arith.subi", "arith.xori"], |op| sides(op).filter(|(lhs, rhs)| lhs == rhs).and_then(|_| filled(op, 0)));
+    folders.add("arith.subi", cancel);
     folders.add(["arith.addi", "arith.subi", "arith.ori", "arith.xori"], |op| keep(0, op, Int::is_zero));
+    folders.add("arith.xori", cancel);
     folders.add(shifts, |op| keep(0, op, Int::is_zero));
     folders.add(["arith.muli", "arith.andi"], |op| keep(1, op, Int::is_zero));
     folders.add("arith.muli", |op| keep(0, op, Int::is_one));
@@ -75,6 +75,11 @@ const FORMULAS: &[(&str, Formula)] = &[
 fn keep(side: usize, op: Op<'_>, test: fn(&Int) -> bool) -> Option<Fold> {
     splat(op.operand_at(1)?).filter(test)?;
     op.operand_at(side).map(Fold::from)
+}
+
+/// Zero, if both operands are the same.
+fn cancel(op: Op<'_>) -> Option<Fold> {
+    sides(op).filter(|(lhs, rhs)| lhs == rhs).and_then(|_| filled(op, 0))
 }
 
 fn either_way<'a>(op: Op<'a>, find: impl Fn(Value<'a>, Value<'a>) -> Option<Value<'a>>) -> Option<Value<'a>> {
