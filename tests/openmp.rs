@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::cli::{findings, run};
-use crate::client::Client;
+use crate::client::{Client, split_cursor};
 
 const KERNELS: &str = "llvm.func @f(%n: i32) {
   omp.target {
@@ -139,4 +139,105 @@ fn clause_structures_are_listed_with_their_cpp_types() {
         {"name": "alignments", "type": "::llvm::SmallVector<::mlir::Attribute>"},
     ]);
     assert_eq!((all.as_object().unwrap().len(), &all["AlignedClauseOps"]), (54, &aligned));
+}
+
+fn clauses_at(fixture: &str) -> Vec<String> {
+    let (text, cursor) = split_cursor(&format!("llvm.func @f(%p: !llvm.ptr) {{\n  {fixture}\n  llvm.return\n}}\n"));
+    let mut client = Client::start();
+    client.open(&text);
+    let list = client.ask("completion", cursor);
+    let keywords = list["items"].as_array().unwrap().iter().filter(|item| item["kind"] == 14);
+    keywords.map(|item| item["label"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn completion_offers_the_clauses_that_an_op_still_allows() {
+    assert_eq!(clauses_at("omp.single $0 { omp.terminator }"), ["allocate", "copyprivate", "nowait", "private"]);
+    assert_eq!(clauses_at("omp.single nowait\n    $0 { omp.terminator }"), ["allocate", "copyprivate", "private"]);
+    assert_eq!(clauses_at("omp.parallel pr$0 { omp.terminator }"), ["private", "proc_bind"]);
+    assert_eq!(clauses_at("omp.taskwait no$0"), ["nowait"]);
+    assert_eq!(clauses_at("omp.teams num$0"), ["num_teams"]);
+}
+
+#[test]
+fn completion_keeps_the_order_that_the_syntax_needs() {
+    let private = "private(@own %p -> %a : !llvm.ptr)";
+    assert_eq!(clauses_at(&format!("omp.parallel {private} $0 {{ omp.terminator }}")), ["reduction"]);
+    assert_eq!(clauses_at(&format!("omp.parallel r$0 {private} {{ omp.terminator }}")), [""; 0]);
+    assert_eq!(clauses_at("omp.parallel if($0) { omp.terminator }"), [""; 0]);
+    assert_eq!(clauses_at("omp.taskwait\n  $0"), [""; 0]);
+}
+
+#[test]
+fn hover_gives_the_structure_of_a_clause() {
+    let mut client = Client::start();
+    client
+        .open("llvm.func @f(%p: !llvm.ptr) {\n  omp.taskwait depend(taskdependin -> %p : !llvm.ptr)\n  llvm.return\n}");
+    let hover = client.ask("hover", client.text.find("depend(").unwrap());
+    let text = hover["contents"]["value"].as_str().unwrap();
+    assert_eq!(client.quote(&hover["range"]), "2: depend");
+    assert!(text.contains("DependClauseOps\n  depend_kinds: Attribute[]\n  depend_vars: Value[]"), "{text}");
+    assert!(text.contains("refuses this on omp.taskwait"), "{text}");
+}
+
+/// Applies the one quick fix of the first finding, which must leave none. Returns the new text.
+#[track_caller]
+fn fixed(body: &str) -> String {
+    let start = "%one = llvm.mlir.constant(1 : i32) : i32\r\n\t%0 = llvm.alloca %one x f64 : (i32) -> !llvm.ptr";
+    let mut client = Client::start();
+    let found = client.open(&format!(
+        "// -----\r\nllvm.func @f(%p: !llvm.ptr, %n: i32) {{\r\n\t{start}\r\n\t{body}\r\n\tllvm.return\r\n}}"
+    ));
+    let params =
+        json!({"textDocument": {"uri": client.uri}, "range": found[0]["range"], "context": {"diagnostics": []}});
+    let actions = client.request("textDocument/codeAction", params);
+    let [action] = &actions.as_array().unwrap()[..] else { panic!("{found:?} has the actions {actions}") };
+    let offset = |place: &Value| {
+        let lines = client.text.split_inclusive('\n').take(place["line"].as_u64().unwrap() as usize);
+        lines.map(str::len).sum::<usize>() + place["character"].as_u64().unwrap() as usize
+    };
+    let mut edits: Vec<_> = action["edit"]["changes"][&client.uri].as_array().unwrap().iter().collect();
+    edits.sort_by_key(|edit| offset(&edit["range"]["start"]));
+    let mut text = client.text.clone();
+    for edit in edits.into_iter().rev() {
+        text.replace_range(
+            offset(&edit["range"]["start"])..offset(&edit["range"]["end"]),
+            edit["newText"].as_str().unwrap(),
+        );
+    }
+    assert_eq!(client.open(&text), [Value::Null; 0], "{text}");
+    text
+}
+
+const MAP_P: &str = "%m = omp.map.info var_ptr(%p : !llvm.ptr, i8) map_clauses(to) capture(ByRef) -> !llvm.ptr";
+
+#[test]
+fn a_quick_fix_maps_an_outer_value() {
+    let body = "{ %a = llvm.load %0 : !llvm.ptr -> f64  llvm.store %a, %0 : f64, !llvm.ptr  omp.terminator }";
+    let text = fixed(&format!("omp.target nowait{body}"));
+    let map = "%v0_map = omp.map.info var_ptr(%0 : !llvm.ptr, f64) map_clauses(tofrom) capture(ByRef) -> !llvm.ptr";
+    assert!(
+        text.contains(&format!("\t{map}\r\n\tomp.target nowait map_entries(%v0_map -> %v0_mapped : !llvm.ptr) {{")),
+        "{text}"
+    );
+    let text = fixed(&format!("{MAP_P} omp.target map_entries(%m -> %q : !llvm.ptr) {body}"));
+    assert!(text.contains("map_entries(%m -> %q, %v0_map -> %v0_mapped : !llvm.ptr, !llvm.ptr)"), "{text}");
+    let text = fixed(&format!("{MAP_P} omp.target map_entries(%m -> %q : !llvm.ptr) {}", body.replace("%0", "%p")));
+    assert!(text.contains("llvm.store %a, %q"), "{text}");
+}
+
+#[test]
+fn a_quick_fix_brings_in_a_constant_or_a_loop_bound() {
+    let text = fixed("omp.target { %a = llvm.add %one, %one : i32  omp.terminator }");
+    assert!(text.contains("%one_copy = llvm.mlir.constant(1 : i32) : i32\r\n\t%a = llvm.add %one_copy, %one_copy"));
+    let nest = "omp.teams { omp.distribute { omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) { omp.yield } } omp.terminator }";
+    let text = fixed(&format!("{MAP_P} omp.target map_entries(%m -> %q : !llvm.ptr) {{ {nest} omp.terminator }}"));
+    assert!(text.contains("omp.target host_eval(%n -> %n_host : i32) map_entries("), "{text}");
+}
+
+#[test]
+fn quick_fixes_add_a_composite_mark_and_correct_a_map_word() {
+    let nest = "omp.loop_nest (%i) : i32 = (%n) to (%n) step (%n) { omp.yield }";
+    fixed(&format!("omp.wsloop {{ omp.simd {{ {nest} }} {{omp.composite}} }} loc(unknown)"));
+    assert!(fixed(&MAP_P.replace("(to)", "(alloc)")).contains("map_clauses(storage)"));
 }

@@ -24,7 +24,7 @@ mod math;
 mod memref;
 mod mif;
 pub mod omp;
-mod pointers;
+pub mod pointers;
 mod recipes;
 mod scf;
 mod shaped;

@@ -34,7 +34,7 @@ pub(crate) fn is_mappable(cx: &Context, ty: Type) -> Option<bool> {
 }
 
 /// The type that a pointer refers to, unless the pointer is opaque.
-pub(crate) fn pointee(cx: &Context, ty: Type) -> Option<Type> {
+pub fn pointee(cx: &Context, ty: Type) -> Option<Type> {
     let Some(instance) = ty.instance(cx) else { return ty.element(cx) };
     let typed = [def_name!("fir.ref"), def_name!("fir.ptr"), def_name!("fir.heap"), def_name!("fir.llvm_ptr")];
     (*instance.params.first().filter(|_| typed.contains(&instance.def))?)?.as_type(cx)

@@ -63,6 +63,8 @@ impl Project {
             }
         }
         setup.pipeline = setup.pipeline.or_else(|| self.default_pipeline.clone());
+        let mut steps = setup.pipeline.iter().flat_map(|pipeline| &pipeline.steps);
+        setup.settings.marks_callees = steps.any(|step| step.name == "omp-mark-declare-target");
         setup
     }
 

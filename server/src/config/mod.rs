@@ -132,6 +132,7 @@ impl Workspace {
         project.setup.settings.allow_unregistered_dialects |= self.flags.allow_unregistered_dialect;
         project.setup.settings.translate |= self.flags.translate;
         project.setup.settings.side = self.flags.side;
+        project.setup.settings.is_missing_file = Some(is_missing_file);
         project
     }
 
@@ -255,6 +256,12 @@ fn read_pipeline(project: &Project, text: &str) -> Result<Pipeline, String> {
 
 fn set_severities(project: &mut Project, rules: &BTreeMap<RuleCode, Level>) {
     project.severities.extend(rules.iter().map(|(rule, level)| (rule.0, level.severity())));
+}
+
+/// The path comes from the IR, so one that may name another machine is not looked at.
+fn is_missing_file(path: &str) -> bool {
+    let is_remote = path.len() - path.trim_start_matches(['/', '\\']).len() > 1;
+    !is_remote && Path::new(path).try_exists().is_ok_and(|exists| !exists)
 }
 
 /// An absolute path whose folders have no `..`, so that its ancestors are the folders around it.

@@ -10,11 +10,11 @@ type Provider = fn(&Selection<'_>) -> Vec<Action>;
 #[rustfmt::skip]
 const PROVIDERS: &[(ActionKind, Provider)] = &[
     (ActionKind::QuickFix, carried_fixes),
+    (ActionKind::QuickFix, super::openmp::outer_value_fixes),
 ];
 
 /// What actions are asked for. Offsets count from the start of the file.
 pub struct Selection<'a> {
-    #[allow(dead_code)]
     pub document: &'a Document,
     #[allow(dead_code)]
     pub range: TextRange,

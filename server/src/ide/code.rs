@@ -60,6 +60,14 @@ impl<'a> Code<'a> {
         self.text.byte_to_line(self.file_offset(offset)) + 1
     }
 
+    /// What starts a new line that is like the one at `offset`: the same kind of break, and the same indentation.
+    pub fn line_break_at(self, offset: u32) -> String {
+        let line = self.text.line(self.text.byte_to_line(self.file_offset(offset)));
+        let is_crlf = line.chars_at(line.len_chars()).reversed().take(2).eq(['\n', '\r']);
+        let indent = line.chars().take_while(|c| matches!(c, ' ' | '\t'));
+        if is_crlf { "\r\n" } else { "\n" }.chars().chain(indent).collect()
+    }
+
     fn file_offset(self, offset: u32) -> usize {
         self.section.end().min(self.section.start.saturating_add(offset)) as usize
     }

@@ -42,6 +42,9 @@ impl Hover {
 
 pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
     let (code, offset) = Code::at(document, offset);
+    if let Some((range, text, prose)) = super::openmp::clause_hover(code, offset) {
+        return Some(Hover { range: code.in_file(range), code: text, prose });
+    }
     let (target, range) = Target::at(code, offset)?;
     let (text, prose) = match target {
         Target::Op(op) => {

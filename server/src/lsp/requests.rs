@@ -118,6 +118,7 @@ fn completion(server: &Server, params: CompletionParams) -> Option<CompletionRes
             ide::CompletionKind::Block => CompletionItemKind::Reference,
             ide::CompletionKind::Symbol => CompletionItemKind::Function,
             ide::CompletionKind::Attribute => CompletionItemKind::Constant,
+            ide::CompletionKind::Keyword => CompletionItemKind::Keyword,
             ide::CompletionKind::Type => CompletionItemKind::Struct,
         }),
         detail: item.detail,

@@ -70,11 +70,6 @@ impl<'a> Clause<'a> {
         Self::new(op, Self::usages(op).iter().find(|usage| usage.name == name)?)
     }
 
-    /// Those that can still be written on the op.
-    pub fn still_allowed(op: Op<'a>) -> impl Iterator<Item = Self> {
-        Self::all(op).filter(|clause| !clause.is_present() && clause.keywords().next().is_some())
-    }
-
     fn usages(op: Op<'a>) -> &'a [ClauseUse] {
         op.spec().map_or(&[], |spec| &spec.clauses)
     }
@@ -84,11 +79,16 @@ impl<'a> Clause<'a> {
         Some(Self { op, usage, spec: specs.iter().find(|spec| spec.name == usage.name)? })
     }
 
+    /// Whether the op's format spells it out. If not, a directive or a hand-written parser reads it.
+    pub fn has_format(self) -> bool {
+        !self.usage.keywords.is_empty()
+    }
+
     /// The words that open it.
     pub fn keywords(self) -> impl Iterator<Item = &'a str> {
         // A directive writes these, so no format has their keyword.
         let is_own = move |clause: &&ArgumentClause| {
-            self.usage.keywords.is_empty() && self.spec.fields.iter().any(|field| field.name == clause.variables)
+            !self.has_format() && self.spec.fields.iter().any(|field| field.name == clause.variables)
         };
         let by_directive = ARGUMENT_CLAUSES.iter().filter(is_own).map(|clause| clause.keyword);
         self.usage.keywords.iter().map(String::as_str).chain(by_directive)

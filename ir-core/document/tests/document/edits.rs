@@ -8,7 +8,7 @@ use crate::{analyse, errors};
 
 /// Replaces the first `old` and returns the work.
 #[track_caller]
-fn replace(document: &mut Document, old: &str, new: &str) -> Work {
+pub fn replace(document: &mut Document, old: &str, new: &str) -> Work {
     let at = document.text().to_string().find(old).unwrap();
     let kept = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
     let tail = old[kept..].bytes().rev().zip(new[kept..].bytes().rev()).take_while(|(a, b)| a == b).count();

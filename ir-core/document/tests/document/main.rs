@@ -2,6 +2,7 @@
 
 mod edits;
 mod fixtures;
+mod openmp;
 mod random_edits;
 mod recovery;
 mod run_lines;

@@ -50,7 +50,7 @@ const FRAGMENTS: &[&str] = &[
     "{-#",
 ];
 
-fn seeds() -> std::ops::Range<u64> {
+pub fn seeds() -> std::ops::Range<u64> {
     let range = std::env::var("SEEDS").unwrap_or_else(|_| "0..40".to_owned());
     let (from, to) = range.split_once("..").unwrap();
     from.parse().unwrap()..to.parse().unwrap()
@@ -90,25 +90,26 @@ fn an_edited_document_equals_a_fresh_one() {
         let mut rng = Rng::with_seed(seed);
         let sections: Vec<&str> = rng.choice(&files).unwrap().split("// -----").collect();
         let text = if seed % 2 == 0 { live } else { rng.choice(sections).unwrap() };
-        let mut text = text[..text.floor_char_boundary(3000)].to_owned();
-        let mut document = Document::new(toolkit(), Settings::default(), &text);
-        let mut undo: Vec<(TextRange, String)> = Vec::new();
-        for step in 0..60 {
-            // Over half the edits undo an earlier one, so that errors both come and go.
-            let (range, new) = undo.pop_if(|_| rng.f32() < 0.55).unwrap_or_else(|| {
-                let (range, new) = random_edit(&mut rng, &text);
-                undo.push((TextRange::at(range.start, new.len()), text[range.bytes()].to_owned()));
-                (range, new)
-            });
-            let before = text
-                [text.floor_char_boundary((range.start as usize).saturating_sub(30))..range.start as usize]
-                .to_owned();
-            let old = text[range.bytes()].to_owned();
-            text.replace_range(range.bytes(), &new);
-            document.edit(range, &new);
-            assert_equals_fresh(&document, &|| {
-                format!("seed {seed}, step {step}: {old:?} to {new:?} behind {before:?}")
-            });
-        }
+        edit_at_random(&mut rng, seed, text, Settings::default());
+    }
+}
+
+pub fn edit_at_random(rng: &mut Rng, seed: u64, text: &str, settings: Settings) {
+    let mut text = text[..text.floor_char_boundary(3000)].to_owned();
+    let mut document = Document::new(toolkit(), settings, &text);
+    let mut undo: Vec<(TextRange, String)> = Vec::new();
+    for step in 0..60 {
+        // Over half the edits undo an earlier one, so that errors both come and go.
+        let (range, new) = undo.pop_if(|_| rng.f32() < 0.55).unwrap_or_else(|| {
+            let (range, new) = random_edit(rng, &text);
+            undo.push((TextRange::at(range.start, new.len()), text[range.bytes()].to_owned()));
+            (range, new)
+        });
+        let before =
+            text[text.floor_char_boundary((range.start as usize).saturating_sub(30))..range.start as usize].to_owned();
+        let old = text[range.bytes()].to_owned();
+        text.replace_range(range.bytes(), &new);
+        document.edit(range, &new);
+        assert_equals_fresh(&document, &|| format!("seed {seed}, step {step}: {old:?} to {new:?} behind {before:?}"));
     }
 }

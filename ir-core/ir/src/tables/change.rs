@@ -143,6 +143,7 @@ impl Ir {
         (data.parent, data.previous, data.next, data.order) = (Some(block), previous, next, low.saturating_add(step));
         *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = Some(op);
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = Some(op);
+        self.top_level_ops += u32::from(self.counts_as_top_level(block, op));
         if self[op].order == low {
             self.renumber(op);
         }
@@ -181,6 +182,7 @@ impl Ir {
         let (block, previous, next) = (data.parent.take()?, data.previous.take(), data.next.take());
         *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = next;
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = previous;
+        self.top_level_ops -= u32::from(self.counts_as_top_level(block, op));
         if let Some(name) = self[op].attr(Name::SYM_NAME) {
             forget(&mut self.symbols, (block, name), op);
         } else if let Some(name) = self.defined_alias(op) {

@@ -33,6 +33,8 @@ pub struct Ir {
     symbols: FxHashMap<(BlockId, Attr), SmallVec<[OpId; 1]>>,
     /// The definitions of each alias, by its name with the `#` or `!`.
     aliases: FxHashMap<Name, SmallVec<[OpId; 1]>>,
+    /// How many ops the root holds directly, definitions aside.
+    top_level_ops: u32,
 }
 
 macro_rules! index_by {
@@ -74,6 +76,7 @@ impl Default for Ir {
             spans: Spans::default(),
             symbols: FxHashMap::default(),
             aliases: FxHashMap::default(),
+            top_level_ops: 0,
         };
         let (region, block) = (ir.create_region(), ir.create_block());
         ir.push_block(region, block);
@@ -97,6 +100,16 @@ impl Ir {
     pub fn top_module(&self) -> OpId {
         let mut ops = self.ops_in(self.root_block()).filter(|&op| self[op].name != OpName::DEFINITION);
         ops.next().filter(|&op| self[op].name == OpName::MODULE && ops.next().is_none()).unwrap_or(self.root)
+    }
+
+    /// Whether `op` is the only op of the text's top level. Unlike [`Ir::top_module`], it costs no pass over aliases.
+    pub fn is_only_top_level_op(&self, op: OpId) -> bool {
+        self.top_level_ops == 1 && self[op].parent.is_some_and(|block| self.counts_as_top_level(block, op))
+    }
+
+    fn counts_as_top_level(&self, block: BlockId, op: OpId) -> bool {
+        // The root's block is the first that is made.
+        block.index() == 0 && self[op].name != OpName::DEFINITION
     }
 
     pub fn op_count(&self) -> usize {
@@ -205,6 +218,7 @@ impl Ir {
     /// and joined or dropped.
     pub fn fork(&self, number: usize, forks: usize) -> Ir {
         Ir {
+            top_level_ops: 0,
             root: self.root,
             ops: self.ops.fork(number, forks),
             values: self.values.fork(number, forks),

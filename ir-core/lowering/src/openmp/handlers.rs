@@ -124,8 +124,12 @@ static LOWERED: &[(&[&str], Handler)] = &[
     ),
     (
         &["omp.taskloop"],
-        handler("taskloop", "tasks that each run some of the iterations", &[CLAUSES, DECLARED, PLACE])
-            .claiming(claim_task_loop),
+        handler(
+            "taskloop",
+            "tasks that each run some of the iterations",
+            &[CLAUSES, DECLARED, PLACE, operands::task_loop_step],
+        )
+        .claiming(claim_task_loop),
     ),
     (&["omp.simd"], handler("simd", "a loop with vectorization metadata", &[CLAUSES, DECLARED, PLACE])),
     (&["omp.loop_nest", "omp.canonical_loop"], handler("loop", "one canonical loop", &[])),
@@ -170,7 +174,7 @@ static LOWERED: &[(&[&str], Handler)] = &[
         handler(
             "atomic-update",
             "an atomicrmw, or a loop around cmpxchg",
-            &[unsupported::hint, operands::atomic_update],
+            &[unsupported::hint, operands::atomic_type, operands::atomic_update],
         ),
     ),
     (

@@ -52,11 +52,11 @@ impl<'a> Compilation<'a> {
         ["assume_teams_oversubscription", "assume_threads_oversubscription"].map(flag) == [Some(Attr::TRUE); 2]
     }
 
-    /// Translation skips a module inside another. This may cost a pass over the file's aliases.
+    /// Translation skips a module inside another.
     pub fn is_skipped(self) -> bool {
         let ir = self.module.view.ir;
         self.module.view.record_links(ir.root());
-        self.module.id != ir.top_module()
+        self.module.id != ir.root() && !(self.module.is(OpName::MODULE) && ir.is_only_top_level_op(self.module.id))
     }
 
     pub fn treatment(self, op: Op<'_>) -> Treatment {

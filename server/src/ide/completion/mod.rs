@@ -2,6 +2,7 @@
 //!
 //! The work is bounded: candidates are made lazily, nearest first, and only until the list is full.
 
+mod clauses;
 mod dialects;
 mod names;
 
@@ -36,6 +37,7 @@ pub enum CompletionKind {
     Symbol,
     Attribute,
     Type,
+    Keyword,
 }
 
 /// The place being completed, and the list so far.
@@ -69,6 +71,7 @@ pub fn completions(document: &Document, offset: u32) -> Option<Completions> {
         (_, Some(b'^')) => request.offer_blocks(),
         (_, Some(b'@')) => request.offer_symbols(),
         (_, Some(b'#' | b'!')) => request.offer_aliases_and_dialect_items(),
+        _ if request.offer_clauses(range) => {}
         _ if request.starts_op() => request.offer_ops(false),
         _ => {
             if !before.last().is_some_and(|token| matches!(token.kind, Tok::Colon | Tok::Arrow | Tok::Less)) {

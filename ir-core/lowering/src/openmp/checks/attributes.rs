@@ -1,6 +1,6 @@
 //! The `omp.*` attributes of modules, functions and globals.
 
-use ir::{Attr, Checked, Context, Rule, Traits, def_name, op_name};
+use ir::{Attr, Checked, Context, OpName, Rule, Traits, def_name, op_name};
 
 use super::Site;
 use crate::openmp::selection::DECLARE_TARGET;
@@ -16,6 +16,7 @@ pub fn check(site: &Site<'_>) -> Checked {
                     .emit::<()>();
             }
             Some(_) if name == DECLARE_TARGET => _ = declare_target(site, value),
+            Some(_) if name == "omp.host_ir_filepath" => _ = host_file(site, value),
             _ => {}
         }
     }
@@ -37,6 +38,15 @@ fn expected_kind(cx: &Context, name: &str, value: Attr) -> Option<(&'static str,
         "declare_target" => ("an `#omp.declaretarget<...>`", value.is(cx, def_name!("omp.declaretarget"))),
         _ => return None,
     })
+}
+
+/// Earlier, the host's compilation may be yet to write the file.
+fn host_file(site: &Site<'_>, value: Attr) -> Checked {
+    let path = value.as_str(site.op.cx()).filter(|path| site.options.translate && !path.is_empty())?;
+    (site.op.is(OpName::MODULE) && site.options.is_missing_file?(path)).then_some(())?;
+    site.failure(Rule::OmpAttribute, format_args!("translation aborts, as the host's IR {path:?} does not exist"))
+        .note(None, "compile for the host first, or empty 'omp.host_ir_filepath'; a relative path counts from the working directory")
+        .emit()
 }
 
 fn declare_target(site: &Site<'_>, value: Attr) -> Checked {

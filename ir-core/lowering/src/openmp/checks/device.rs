@@ -82,8 +82,8 @@ pub fn call(site: &Site<'_>) -> Checked {
             .note(callee.range(), "it has `device_type = (host)`; make that `any`, or remove the call")
             .emit()
     } else {
-        (callee.is(op_name!("func.func")) && kind.is_none_or(|kind| kind == DeviceType::Host) && is_device_code(op))
-            .then_some(())?;
+        let is_filtered = !site.options.marks_callees && kind.is_none_or(|kind| kind == DeviceType::Host);
+        (is_filtered && callee.is(op_name!("func.func")) && is_device_code(op)).then_some(())?;
         op.report(Rule::OmpFilteredCall, format_args!("omp-function-filtering will delete this call to @{name}"))
             .note(
                 callee.range(),

@@ -40,7 +40,10 @@ pub fn trip_count(site: &Site<'_>) -> Checked {
         bound.argument_of().is_some_and(|block| Some(block) == site.op.body())
             && (first..first + count).contains(&bound.index())
     };
-    let local = kernel.captured.operands().find(|bound| !is_evaluated(bound))?;
+    // The verifier reports a bound from outside the kernel.
+    let region = site.op.region_at(0)?;
+    let is_inside = |bound: &ir::Value<'_>| bound.block().is_some_and(|block| region.holds(block));
+    let local = kernel.captured.operands().find(|bound| !is_evaluated(bound) && is_inside(bound))?;
     site.failure(
         Rule::OmpHostEval,
         "the host must compute this kernel's trip count, but a loop bound or step is not a `host_eval` argument",
@@ -56,7 +59,8 @@ pub fn private_maps(site: &Site<'_>) -> Checked {
     let (indices, maps) = (op.dense_array_attr("private_maps").unwrap_or_default(), op.operand_group("map_vars").len());
     for (index, &symbol) in symbols.iter().enumerate() {
         let is_mapped = indices.get(index).is_some_and(|&map| usize::try_from(map).is_ok_and(|map| map < maps));
-        if !is_mapped && declaration(op, symbol, op_name!("omp.private")).and_then(reads_original) == Some(true) {
+        let privatizer = declaration(op, symbol, op_name!("omp.private")).filter(|_| !is_mapped);
+        if privatizer.is_some_and(|privatizer| needs_original(privatizer, maps > 0)) {
             let name = symbol.show(op.cx());
             site.failure(
                 Rule::OmpUnmappedPrivate,
@@ -69,9 +73,11 @@ pub fn private_maps(site: &Site<'_>) -> Checked {
     Some(())
 }
 
-fn reads_original(privatizer: Op<'_>) -> Option<bool> {
-    let original = privatizer.region("init_region")?.entry().and_then(|entry| entry.argument(0));
-    Some(!privatizer.region("copy_region")?.is_empty() || original.is_some_and(|original| original.users().len() > 0))
+/// In a kernel that has maps, the original is looked up for any `copy` region, even one that ignores it.
+fn needs_original(privatizer: Op<'_>, has_maps: bool) -> bool {
+    let original = |region| privatizer.region(region)?.entry()?.argument(0);
+    let is_read = |region| original(region).is_some_and(|original| original.users().len() > 0);
+    is_read("init_region") || is_read("copy_region") || has_maps && original("copy_region").is_some()
 }
 
 pub fn task_operands(site: &Site<'_>) -> Checked {

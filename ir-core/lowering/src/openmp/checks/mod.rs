@@ -44,7 +44,7 @@ pub(super) fn concerns(name: OpName, options: Options) -> bool {
 
 /// An op that is being checked.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
+pub struct Site<'a> {
     op: Op<'a>,
     options: Options,
     compilation: Compilation<'a>,

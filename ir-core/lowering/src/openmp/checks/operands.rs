@@ -1,7 +1,7 @@
 //! Operands, declarations and places that pass the verifier and then break translation.
 
-use dialects::omp::{declaration, generators, variables};
-use ir::{Checked, Op, OpName, Rule, Traits, Type, Value, def_name, op_name};
+use dialects::omp::{declaration, generators, is_loop_wrapper, variables, wrapped};
+use ir::{Checked, Op, OpName, Rule, Traits, Type, TypeKind, Value, def_name, op_name, op_set};
 
 use super::Site;
 
@@ -27,7 +27,8 @@ pub fn declarations(site: &Site<'_>) -> Checked {
         let reduction = declaration(op, symbol, op_name!("omp.declare_reduction"))?;
         site.expand(reduction);
         let ty = reduction.type_attr("type")?;
-        if by_reference.get(index).is_some_and(|&flag| flag != 0) && ty.bit_width(cx).is_some() {
+        let is_by_reference = by_reference.get(index).is_some_and(|&flag| flag != 0);
+        if is_by_reference && ty.bit_width(cx).is_some() && combines_its_arguments(reduction)? {
             let message =
                 format_args!("`byref` passes pointers, but {} combines {} values", symbol.show(cx), ty.quoted(cx));
             site.failure(Rule::OmpType, message)
@@ -36,6 +37,11 @@ pub fn declarations(site: &Site<'_>) -> Checked {
         }
     }
     Some(())
+}
+
+fn combines_its_arguments(reduction: Op<'_>) -> Option<bool> {
+    let mut users = reduction.region("reductionRegion")?.entry()?.arguments().flat_map(Value::users);
+    Some(users.any(|user| !user.has(Traits::TERMINATOR)))
 }
 
 pub fn inside_function(site: &Site<'_>) -> Checked {
@@ -102,12 +108,43 @@ fn has_type(site: &Site<'_>, value: Value<'_>, subject: &str, allowed: &[Type]) 
 
 pub fn atomic_type(site: &Site<'_>) -> Checked {
     let (op, cx) = (site.op, site.op.cx());
-    let ty = op.type_attr("element_type").or_else(|| Some(op.operand("expr")?.ty()))?;
+    let (is_write, is_update) = (op.is(op_name!("omp.atomic.write")), op.is(op_name!("omp.atomic.update")));
+    let ty = match (is_write, is_update) {
+        (true, _) => op.operand("expr")?.ty(),
+        (_, true) => op.body()?.argument(0)?.ty(),
+        _ => op.type_attr("element_type")?,
+    };
     let is_odd = ty.bit_width(cx).is_some_and(|width| width < 8 || !width.is_power_of_two());
-    (is_odd || ty.is(cx, def_name!("llvm.array"))).then_some(())?;
-    site.failure(Rule::OmpType, format_args!("LLVM has no atomic access to {}", ty.quoted(cx)))
-        .note(None, "use a scalar of 1, 2, 4, 8 or 16 bytes, or an omp.critical")
+    let is_float_vector = matches!(ty.kind(cx), TypeKind::Vector { .. }) && ty.element(cx)?.is_float(cx);
+    let is_pointer = ty.is(cx, def_name!("llvm.ptr"));
+    (is_odd || ty.is(cx, def_name!("llvm.array")) || is_float_vector && !is_write || is_pointer && !is_update)
+        .then_some(())?;
+    site.failure(Rule::OmpType, format_args!("'{}' of {} gives broken LLVM IR", op.name(), ty.quoted(cx)))
+        .note(None, "use a number of 1, 2, 4, 8 or 16 bytes, or an omp.critical")
         .emit()
+}
+
+/// The outlined task names the step of the outermost loop without being passed it.
+pub fn task_loop_step(site: &Site<'_>) -> Checked {
+    let mut wrappers = std::iter::successors(Some(site.op), |&op| wrapped(op).filter(|_| is_loop_wrapper(op)));
+    let step = wrappers.find(|op| op.is(op_name!("omp.loop_nest")))?.operand("loop_steps")?;
+    (site.is_final() && is_read_at_run_time(step)).then_some(())?;
+    site.failure(Rule::OmpOperand, "the step of 'omp.taskloop' is not a constant, which gives broken LLVM IR")
+        .note(step.range(), "loop over the iteration count with step 1, and multiply by this in the body")
+        .emit()
+}
+
+/// LLVM folds arithmetic on constants, so this looks for an argument, a load or a call among the first few sources.
+fn is_read_at_run_time(value: Value<'_>) -> bool {
+    let mut pending = vec![value];
+    for _ in 0..32 {
+        match pending.pop().map(Value::defining_op) {
+            None => break,
+            Some(Some(op)) if !op_set!["llvm.call", "llvm.load"].contains(op.name()) => pending.extend(op.operands()),
+            Some(_) => return true,
+        }
+    }
+    false
 }
 
 pub fn atomic_update(site: &Site<'_>) -> Checked {

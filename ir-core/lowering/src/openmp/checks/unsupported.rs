@@ -70,20 +70,29 @@ const REFUSED: &[(&str, &[Refusal])] = &[
     ("omp.wsloop", &[ALLOCATE, ORDER, MODIFIER]),
 ];
 
-pub fn clauses(site: &Site<'_>) -> Checked {
+fn refusals(op: Op<'_>) -> impl Iterator<Item = &'static Refusal> {
     static BY_OP: LazyLock<OpMap<&[Refusal]>> = LazyLock::new(|| {
         let mut by_op = OpMap::default();
         REFUSED.iter().for_each(|&(name, refusals)| by_op.insert_all(name, refusals));
         by_op
     });
+    BY_OP.get(op.name()).copied().unwrap_or_default().iter().filter(move |refusal| (refusal.applies)(op))
+}
+
+/// What to do instead, if translation refuses the clause of this structure's name on the op.
+pub fn way_around_clause(op: Op<'_>, clause: &str) -> Option<&'static str> {
+    refusals(op).find(|refusal| refusal.clause == clause).map(|refusal| refusal.way_out)
+}
+
+pub fn clauses(site: &Site<'_>) -> Checked {
     let op = site.op;
     let is_clause_attr =
         |(name, _): ir::NamedAttr| name != Name::OPERAND_SEGMENT_SIZES && name.text(op.cx()) != COMPOSITE;
     if op.operands().is_empty() && !op.attrs().any(is_clause_attr) {
         return Some(());
     }
-    for refusal in *BY_OP.get(op.name())? {
-        if (refusal.applies)(op) && Clause::named(op, refusal.clause).is_some_and(Clause::is_present) {
+    for refusal in refusals(op) {
+        if Clause::named(op, refusal.clause).is_some_and(Clause::is_present) {
             let message =
                 format_args!("not yet implemented: Unhandled clause {} in {} operation", refusal.name, op.name());
             site.failure(Rule::OmpClause, message).note(None, refusal.way_out).emit::<()>();
