@@ -241,3 +241,34 @@ fn quick_fixes_add_a_composite_mark_and_correct_a_map_word() {
     fixed(&format!("omp.wsloop {{ omp.simd {{ {nest} }} {{omp.composite}} }} loc(unknown)"));
     assert!(fixed(&MAP_P.replace("(to)", "(alloc)")).contains("map_clauses(storage)"));
 }
+
+const NEW_CLAUSE: &str = r#"
+class OpenMP_Clause { dag arguments; string optAssemblyFormat = ""; }
+class ElementsAttrBase;
+class IntElementsAttrBase : Attr<"$_self.getShape() == ArrayRef<int64_t>({2, 3})">, ElementsAttrBase;
+def OpenMP_GridClause : OpenMP_Clause {
+  let arguments = (ins Variadic<Any>:$grid_vars, IntElementsAttrBase<>:$steps);
+  let optAssemblyFormat = "`grid` `(` $grid_vars `:` type($grid_vars) `)`";
+}
+class OpenMP_Op : Op<"spread", (ins Variadic<Any>:$grid_vars)> { list<OpenMP_Clause> clauseList = [OpenMP_GridClause]; }
+def SpreadOp : OpenMP_Op { let assemblyFormat = "oilist(" # OpenMP_GridClause.optAssemblyFormat # ") attr-dict"; }
+"#;
+
+#[test]
+fn a_clause_that_is_added_to_the_td_shows_up() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("OpenMPOps.td");
+    let prelude = include_str!("../ir-core/ods/tests/import/prelude.td").replace("toy", "omp");
+    std::fs::write(&path, prelude + NEW_CLAUSE).unwrap();
+    let td = ["--td", path.to_str().unwrap()];
+    let listed = run(&[&["dialects", "--clauses"], &td[..]].concat(), "").out;
+    assert!(listed.contains("GridClauseOps\n  gridVars: ::llvm::SmallVector<::mlir::Value>\n"), "{listed}");
+
+    let mut client = Client::spawn(&td);
+    client.initialize(json!({}));
+    assert!(client.open("func.func @f(%n: i32) {\n  omp.spread grid(%n : i32)\n  return\n}").is_empty());
+    let keyword = client.text.find("grid").unwrap();
+    let hover = client.ask("hover", keyword)["contents"]["value"].to_string();
+    assert!(hover.contains(r"grid_vars: Value[]\n  steps: APInt[2, 3]"), "{hover}");
+    assert_eq!(client.ask("completion", keyword + 2)["items"][0]["label"], "grid");
+}
