@@ -47,7 +47,7 @@ fn a_fault_in_the_configuration_is_reported_once_at_its_line() {
     for (config, words) in [
         ("\ntranslat = true", "toml:2:1: unknown field `translat`"),
         ("[rules]\nunknown-dialekt = 'off'", "the nearest is `unknown-dialect`"),
-        ("\npasses = 'convert-arith-to-lvm'", "toml:2:10:"),
+        ("\npasses = 'convert-arith-to-lvm'", "toml:2:11:"),
     ] {
         let folder = checkout(&[(CONFIG, config), ("a.mlir", ""), ("b.mlir", "")]);
         let ran = run_in(folder.path(), &["check"], b"");

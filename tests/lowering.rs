@@ -65,8 +65,13 @@ fn one_edit_each_brings_a_verifier_a_target_region_and_a_legalization_error() {
 
 #[test]
 fn check_takes_passes_from_the_flag_or_else_the_run_line() {
-    let lines =
-        |flags: &[&str], text: String| findings(flags, text).iter().map(|it| it["line"].clone()).collect::<Vec<_>>();
+    let lines = |flags: &[&str], text: String| {
+        findings(flags, text)
+            .iter()
+            .filter(|it| it["severity"] == "error")
+            .map(|it| it["line"].clone())
+            .collect::<Vec<_>>()
+    };
     assert_eq!(lines(&[], stuck_branch()), [0; 0]);
     assert_eq!(lines(&["--passes", "convert-cf-to-llvm"], stuck_branch()), [3]);
     assert_eq!(lines(&[], format!("{RUN_LINE}{}", stuck_branch())), [4]);

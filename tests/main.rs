@@ -12,6 +12,7 @@ mod lowering;
 mod navigation;
 mod openmp;
 mod outline;
+mod previews;
 mod protocol;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");

@@ -3,11 +3,13 @@
 mod cli;
 mod config;
 mod containment;
+mod external;
 mod ide;
 mod library;
 mod lowering_tree;
 mod lsp;
 mod position;
+mod preview_findings;
 mod stderr;
 
 #[global_allocator]

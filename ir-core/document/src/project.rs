@@ -1,12 +1,14 @@
 //! What is in effect for a file: the dialects, the user's flags, and what its RUN lines add to those.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use dialects::Toolkit;
 use ir::spec::PassSpec;
 use ir::{Diagnostic, Rule, Severity};
-use lowering::{Passes, Pipeline};
+use lowering::{Pass, Passes, Pipeline};
 use ropey::Rope;
 
 use crate::suppressions::is_suppressed;
@@ -23,7 +25,17 @@ pub struct Project {
     pub severities: BTreeMap<Rule, Option<Severity>>,
     /// The passes of the user's own `.td` files.
     pub own_passes: Option<Arc<dyn Fn() -> Vec<PassSpec> + Send + Sync>>,
+    /// The user's own conversions, by name. They must be complete before [`Project::passes`] is first called.
+    pub targets: Vec<(String, Arc<dyn Pass>)>,
+    pub external_tool: Option<ExternalTool>,
     passes: Arc<OnceLock<Passes>>,
+}
+
+/// An `mlir-opt` of the user's own. It never comes from a checkout's files.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ExternalTool {
+    pub program: PathBuf,
+    pub time_limit: Duration,
 }
 
 /// How one file is analyzed.
@@ -32,6 +44,9 @@ pub struct Setup {
     pub settings: Settings,
     /// The conversion to preview.
     pub pipeline: Option<Pipeline>,
+    pub is_from_run_line: bool,
+    /// Whether a RUN line hands the result of the pipeline to translation.
+    pub translates_result: bool,
 }
 
 impl Project {
@@ -42,6 +57,8 @@ impl Project {
             default_pipeline: None,
             severities: BTreeMap::new(),
             own_passes: None,
+            targets: Vec::new(),
+            external_tool: None,
             passes: Arc::default(),
         }
     }
@@ -49,7 +66,18 @@ impl Project {
     /// Decoded on first use, which most files never come to.
     pub fn passes(&self) -> &Passes {
         let own = self.own_passes.iter().flat_map(|decode| decode());
-        self.passes.get_or_init(|| Passes::new(ods::bundled_passes().chain(own)))
+        self.passes.get_or_init(|| {
+            let mut passes = Passes::new(ods::bundled_passes().chain(own));
+            for (name, target) in &self.targets {
+                passes.add(PassSpec { name: name.clone(), ..PassSpec::default() }, target.clone());
+            }
+            passes
+        })
+    }
+
+    /// A pipeline that the user has given. Only an external tool may have passes that we do not know.
+    pub fn read_pipeline(&self, text: &str) -> Result<Pipeline, Box<Diagnostic>> {
+        if self.external_tool.is_some() { self.passes().parse_foreign(text) } else { self.passes().parse(text) }
     }
 
     /// The user's own pipeline goes before that of a RUN line.
@@ -58,14 +86,29 @@ impl Project {
         for command in run_lines.commands() {
             setup.settings.allow_unregistered_dialects |= command.allows_unregistered_dialects();
             setup.settings.translate |= command.translates_the_file();
-            if setup.pipeline.is_none() {
-                setup.pipeline = command.previewed_passes(|| self.passes());
-            }
+        }
+        if setup.pipeline.is_none()
+            && let Some((pipeline, translates_result)) = self.pipeline_of(run_lines)
+        {
+            setup = Setup { pipeline: Some(pipeline), is_from_run_line: true, translates_result, ..setup };
         }
         setup.pipeline = setup.pipeline.or_else(|| self.default_pipeline.clone());
         let mut steps = setup.pipeline.iter().flat_map(|pipeline| &pipeline.steps);
         setup.settings.marks_callees = steps.any(|step| step.name == "omp-mark-declare-target");
         setup
+    }
+
+    /// That of the first command which starts with a previewed pass, or else which has one, or else which an external
+    /// tool could run. It comes with whether the command translates the result.
+    fn pipeline_of(&self, run_lines: &RunLines) -> Option<(Pipeline, bool)> {
+        let rank = |pipeline: &Pipeline| match pipeline.steps.iter().position(|step| step.pass.is_some()) {
+            Some(first) => Some(first.min(1)),
+            None => self.external_tool.as_ref().map(|_| 2),
+        };
+        let commands = run_lines.commands().into_iter();
+        let pipelines = commands.filter_map(|it| Some((it.passes(|| self.passes())?, it.translates_the_result())));
+        let ranked = pipelines.filter_map(|found| Some((rank(&found.0)?, found)));
+        ranked.min_by_key(|(rank, _)| *rank).map(|(_, found)| found)
     }
 
     /// The last step before findings about `text` are shown: the user's severities and comments are applied.

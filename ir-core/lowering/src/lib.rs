@@ -9,6 +9,7 @@ pub mod openmp;
 mod passes;
 mod pipeline;
 mod preview;
+pub mod targets;
 
 pub use module::{Module, Origin};
 pub use passes::{Pass, Passes, Stop, handling_pass};

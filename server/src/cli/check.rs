@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
-use document::{Analysis, Project, RunLines};
+use document::{Analysis, PreviewCache, Project, RunLines};
 use indicatif::ProgressBar;
 use ir::{Diagnostic, Severity};
 use rayon::prelude::*;
@@ -17,6 +17,7 @@ use super::{Failure, Status, output};
 use crate::config::Workspace;
 use crate::containment::contained;
 use crate::library::Care;
+use crate::preview_findings::completed;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -31,6 +32,8 @@ pub struct CheckArgs {
     /// The input is meant for translation to LLVM IR, so what stops that is an error
     #[arg(long)]
     translate: bool,
+    #[command(flatten)]
+    external: super::preview::ExternalArgs,
     /// Exit with status 1 if there are warnings
     #[arg(long)]
     deny_warnings: bool,
@@ -70,6 +73,7 @@ struct Checker {
 
 pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure> {
     (workspace.flags.translate, workspace.flags.passes) = (args.translate, args.passes);
+    workspace.flags.external_tool = args.external.tool()?;
     let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
     let mut checker = Checker { workspace, format: args.format, renderer };
@@ -138,11 +142,12 @@ impl Checker {
     fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
         let (text, _) = input.text();
         let setup = project.setup_for(&RunLines::new(&text));
-        let analysis = Analysis::new(project.toolkit.clone(), setup.settings, &text);
+        let analysis = Analysis::new(project.toolkit.clone(), setup.settings.clone(), &text);
         let mut diagnostics = analysis.diagnostics();
-        if let Some(pipeline) = &setup.pipeline {
-            let found = document::preview_diagnostics(&analysis, pipeline, &|| false);
-            diagnostics.extend(found.into_iter().flatten());
+        let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));
+        if setup.pipeline.is_some() {
+            let found = PreviewCache::new(&setup).refresh(&analysis, &|| false).unwrap_or_default();
+            diagnostics.extend(completed(found, &setup, project.external_tool.as_ref(), &source.text, &|| false));
             diagnostics.sort();
         }
         let unchecked_ops = analysis.unchecked_ops();
@@ -151,7 +156,6 @@ impl Checker {
             // The system takes the memory back faster than we could.
             std::mem::forget(analysis);
         }
-        let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));
         if !diagnostics.is_empty() {
             diagnostics = project.shown(&source.text, diagnostics);
         }

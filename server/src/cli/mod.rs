@@ -7,6 +7,7 @@ mod input;
 mod lowering;
 mod output;
 mod passes;
+mod preview;
 mod print;
 mod render;
 mod serve;
@@ -40,7 +41,7 @@ enum Command {
     /// Print the parsed IR
     Print(print::PrintArgs),
     /// Print the IR as conversion passes would leave it
-    Preview(print::PreviewArgs),
+    Preview(preview::PreviewArgs),
     /// Show how each OpenMP construct will be lowered, and each kernel's mode
     Lowering(lowering::LoweringArgs),
     /// List the known passes, and which can be previewed
@@ -101,7 +102,7 @@ pub fn run() -> ExitCode {
         Some(Command::Serve(args)) => serve::run(workspace, args),
         Some(Command::Check(args)) => check::run(workspace, args),
         Some(Command::Print(args)) => print::print(workspace, args),
-        Some(Command::Preview(args)) => print::preview(workspace, args),
+        Some(Command::Preview(args)) => preview::run(workspace, args),
         Some(Command::Lowering(args)) => lowering::run(workspace, args),
         Some(Command::Passes(args)) => passes::run(workspace, args),
         Some(Command::Dialects(args)) => dialects::run(workspace, args),

@@ -111,7 +111,7 @@ impl Workspace {
     pub(super) fn config_with_dialects(&self, path: &Path) -> Loaded {
         let (plain, request) = (self.config_in(path.parent())?, self.request_for(Some(path))?);
         let library = self.library(&request).map_err(|message| ConfigError { place: None, message })?;
-        if library.is_empty() && plain.file.formats.is_empty() {
+        if library.is_empty() && plain.file.formats.is_empty() && plain.file.targets.is_empty() {
             return Ok(plain);
         }
         let load = || self.load(&plain.folder, Some(library)).map(Arc::new);

@@ -10,6 +10,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::targets::{Target, Text};
+
 /// The configuration of mlir-analyzer. It holds for the files in its folder and below, up to the next such file.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -31,6 +33,9 @@ pub struct ConfigFile {
     pub rules: BTreeMap<RuleCode, Level>,
     /// Other settings for some files. Of several that match, the last holds.
     pub overrides: Vec<Override>,
+    /// Conversions of your own, each of which is then a pass of that name.
+    #[schemars(with = "BTreeMap<String, Target>")]
+    pub targets: BTreeMap<Text, Target>,
     /// Where the project's own dialects come from. By default they are found in the checkout.
     pub dialects: Dialects,
     /// Assembly formats for syntax that a dialect writes in C++. Of several for one thing, the last holds.

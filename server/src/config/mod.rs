@@ -3,6 +3,7 @@
 mod dialects;
 mod file;
 mod formats;
+mod targets;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -32,6 +33,7 @@ pub struct Flags {
     pub translate: bool,
     pub side: Option<lowering::openmp::Side>,
     pub passes: Option<String>,
+    pub external_tool: Option<document::ExternalTool>,
     pub td: Vec<PathBuf>,
     pub include: Vec<PathBuf>,
 }
@@ -133,6 +135,7 @@ impl Workspace {
         project.setup.settings.translate |= self.flags.translate;
         project.setup.settings.side = self.flags.side;
         project.setup.settings.is_missing_file = Some(is_missing_file);
+        project.external_tool = self.flags.external_tool.clone();
         project
     }
 
@@ -172,7 +175,7 @@ impl Workspace {
     fn load(&self, folder: &Path, library: Option<Arc<Library>>) -> Result<Config, ConfigError> {
         let source = Source::read(folder)?;
         let file: ConfigFile = toml::from_str(&source.text)
-            .map_err(|error| source.error(error.span().unwrap_or_default(), error.message()))?;
+            .map_err(|error| source.error(error.span().unwrap_or_default(), with_nearest_key(error.message())))?;
         let mut base = match &library {
             Some(library) => dialects::project_with(library, &file),
             None => Project::new(self.bundled.clone()),
@@ -180,10 +183,17 @@ impl Workspace {
         base.setup.settings.allow_unregistered_dialects = file.allow_unregistered_dialect;
         base.setup.settings.translate = file.translate;
         set_severities(&mut base, &file.rules);
+        // Until the project's own dialects are loaded, any dialect may be one of them.
+        let allows_any = library.is_none() || file.allow_unregistered_dialect || self.flags.allow_unregistered_dialect;
+        targets::add_targets(&mut base, &file.targets, &source, allows_any)?;
+        base.external_tool = self.flags.external_tool.clone();
         base.default_pipeline = source.pipeline(&base, file.passes.as_ref())?;
-        let in_flags = |message| ConfigError { place: None, message: format!("--passes: {message}") };
+        let in_flags = |error: Box<ir::Diagnostic>| ConfigError {
+            place: None,
+            message: format!("--passes: {}", with_notes(&error)),
+        };
         base.setup.pipeline =
-            self.flags.passes.as_ref().map(|text| read_pipeline(&base, text)).transpose().map_err(in_flags)?;
+            self.flags.passes.as_ref().map(|text| base.read_pipeline(text)).transpose().map_err(in_flags)?;
         let overrides = file.overrides.iter();
         let overrides =
             overrides.map(|entry| Ok((source.patterns(&entry.paths)?, source.pipeline(&base, entry.passes.as_ref())?)));
@@ -237,20 +247,33 @@ impl Source {
     }
 
     fn pipeline(&self, project: &Project, text: Option<&Spanned<String>>) -> Result<Option<Pipeline>, ConfigError> {
-        text.map(|text| read_pipeline(project, text.get_ref()).map_err(|message| self.error(text.span(), message)))
-            .transpose()
+        let read = |text: &Spanned<String>| {
+            project.read_pipeline(text.get_ref()).map_err(|error| {
+                // With escapes in the string, only the string as a whole has a place.
+                let start = self.text[text.span()].find(text.get_ref()).map(|offset| text.span().start + offset);
+                self.error(
+                    start.map_or(text.span(), |start| error.range.moved(start as u32).bytes()),
+                    with_notes(&error),
+                )
+            })
+        };
+        text.map(read).transpose()
     }
 }
 
-/// Every pass in it must be one that we preview.
-fn read_pipeline(project: &Project, text: &str) -> Result<Pipeline, String> {
-    let with_notes = |error: Box<ir::Diagnostic>| {
-        error.notes.iter().fold(error.message.clone(), |text, note| text + "; " + &note.message)
-    };
-    let pipeline = project.passes().parse(text).map_err(with_notes)?;
-    match pipeline.steps.iter().find(|step| step.pass.is_none()) {
-        Some(step) => Err(format!("'{}' is not among the passes that can be previewed", step.name)),
-        None => Ok(pipeline),
+/// The message and its notes in one line.
+pub fn with_notes(error: &ir::Diagnostic) -> String {
+    error.notes.iter().fold(error.message.clone(), |text, note| text + "; " + &note.message)
+}
+
+/// Serde's message about an unknown key or value quotes that, and then each valid one.
+fn with_nearest_key(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let written =
+        quoted.next().filter(|_| message.starts_with("unknown field") || message.starts_with("unknown variant"));
+    match written.and_then(|written| quoted.min_by_key(|valid| strsim::damerau_levenshtein(valid, written))) {
+        Some(nearest) => format!("{message}; did you mean `{nearest}`?"),
+        None => message.into(),
     }
 }
 

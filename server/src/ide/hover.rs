@@ -22,22 +22,22 @@ pub struct Hover {
 impl Hover {
     /// Whatever came from the user's file stays text.
     pub fn markdown(&self) -> String {
-        let longest_run = self.code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(3.max(longest_run + 1));
-        let mut text = format!("{fence}mlir\n{}\n{fence}", self.code);
-        for paragraph in &self.prose {
-            text += "\n\n";
-            for c in paragraph.chars() {
-                text.extend("\\`*_[]<>&#|~$".contains(c).then_some('\\'));
-                text.push(c);
-            }
-        }
-        text
+        self.prose.iter().fold(fenced(&self.code), |text, paragraph| text + "\n\n" + &escaped(paragraph))
     }
 
     pub fn plain_text(&self) -> String {
         self.prose.iter().fold(self.code.clone(), |text, paragraph| text + "\n\n" + paragraph)
     }
+}
+
+pub(super) fn fenced(code: &str) -> String {
+    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(3.max(longest_run + 1));
+    format!("{fence}mlir\n{code}\n{fence}")
+}
+
+pub(super) fn escaped(prose: &str) -> String {
+    prose.chars().flat_map(|c| "\\`*_[]<>&#|~$".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 pub fn hover(document: &Document, offset: u32) -> Option<Hover> {

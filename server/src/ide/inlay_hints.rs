@@ -19,6 +19,7 @@ pub struct InlayHint {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InlayKind {
     Type,
+    Cast,
 }
 
 pub fn inlay_hints(document: &Document, range: TextRange) -> Vec<InlayHint> {

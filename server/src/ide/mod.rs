@@ -13,6 +13,7 @@ mod navigation;
 mod op_text;
 mod openmp;
 mod outline;
+pub mod previews;
 mod symbols;
 mod target;
 

@@ -3,9 +3,11 @@
 use lsp_types::{CodeLens, CodeLensParams, Command, ErrorCodes, ExecuteCommandParams, Location, ShowDocumentParams};
 use serde_json::{Value, json};
 
+use super::client::Client;
 use super::transport::ResponseError;
 use super::{Server, parse};
 use crate::ide::{self, Lens, LensAction};
+use crate::position::Positions;
 
 const SHOW: &str = "mlir-analyzer.showLocation";
 pub(super) const COMMANDS: &[&str] = &[SHOW];
@@ -13,18 +15,20 @@ pub(super) const COMMANDS: &[&str] = &[SHOW];
 pub(super) fn code_lenses(server: &Server, params: CodeLensParams) -> Option<Vec<CodeLens>> {
     let uri = params.text_document.uri;
     let (document, positions) = server.document(&uri)?;
-    let convert = |Lens { range, title, tooltip, action }| {
-        // A lens with an empty command is plain text.
-        let (command, arguments) = match action {
-            Some(LensAction::Show(range)) if server.client.shows_documents => {
-                (SHOW, Some(vec![json!(Location { uri: uri.clone(), range: positions.range(range) })]))
-            }
-            _ => ("", None),
-        };
-        let command = Command { title, tooltip, command: command.into(), arguments };
-        CodeLens { range: positions.range(range), command: Some(command), data: None }
+    Some(ide::lenses(document).into_iter().map(|lens| to_lsp(server.client, &uri, positions, lens)).collect())
+}
+
+pub(super) fn to_lsp(client: Client, uri: &lsp_types::Uri, positions: Positions<'_>, lens: Lens) -> CodeLens {
+    let Lens { range, title, tooltip, action } = lens;
+    // A lens with an empty command is plain text.
+    let (command, arguments) = match action {
+        Some(LensAction::Show(range)) if client.shows_documents => {
+            (SHOW, Some(vec![json!(Location { uri: uri.clone(), range: positions.range(range) })]))
+        }
+        _ => ("", None),
     };
-    Some(ide::lenses(document).into_iter().map(convert).collect())
+    let command = Command { title, tooltip, command: command.into(), arguments };
+    CodeLens { range: positions.range(range), command: Some(command), data: None }
 }
 
 pub(super) fn execute_command(server: &Server, id: &Value, params: &str) -> Result<(), ResponseError> {

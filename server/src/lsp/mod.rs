@@ -98,6 +98,8 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
             break;
         }
     }
+    server().documents.values_mut().for_each(OpenDocument::stop_previews);
+    crate::external::wait_for_all();
     Ok(server().phase == Phase::ShutDown)
 }
 
@@ -151,6 +153,7 @@ impl Server {
                 self.client.output.reply(id, Ok(()));
                 Ok(())
             }
+            (_, "mlir/setPipeline") => previews::set_pipeline(self, id, params),
             _ => requests::dispatch(self, id, method, params),
         }
     }
@@ -168,13 +171,17 @@ impl Server {
         Ok(())
     }
 
-    /// `$/cancelRequest` needs no handling, as the request has had its answer by the time that is read.
     fn notification(&mut self, method: &str, params: &str) -> Result<(), ResponseError> {
         match method {
             _ if self.phase != Phase::Running => {}
             "initialized" => self.watch_configuration(),
             "workspace/didChangeWatchedFiles" => self.follow_changed_files(&parse(params)?),
             "workspace/didChangeConfiguration" => self.apply_settings(&parse::<Value>(params)?["settings"]),
+            // Only a request that waits for a preview can still be without its answer.
+            "$/cancelRequest" => {
+                let params = parse::<Value>(params)?;
+                self.documents.values().for_each(|document| document.cancel_request(&params["id"]));
+            }
             "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
             "textDocument/didChange" => {
                 let Changed { text_document, content_changes } = parse(params)?;

@@ -1,5 +1,7 @@
 //! A document that the editor has open. Its text always follows the editor's, even if analyzing that text panics.
 
+use std::cell::OnceCell;
+
 use document::{Document, Project, RunLines, Setup};
 use ir::{Diagnostic, TextRange};
 use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
@@ -19,8 +21,10 @@ pub struct OpenDocument {
     run_lines: RunLines,
     setup: Setup,
     state: State,
-    /// Running while there is a pipeline.
-    previews: Option<Previews>,
+    /// The editor's choice, which goes before any other pipeline.
+    chosen_pipeline: Option<String>,
+    /// Running while there is a pipeline, or once a request has needed it.
+    previews: OnceCell<Previews>,
 }
 
 enum State {
@@ -68,10 +72,31 @@ impl OpenDocument {
         let run_lines = RunLines::new(opened.text);
         let setup = project.setup_for(&run_lines);
         let state = State::new(&project, &setup, opened.text);
-        let mut document =
-            Self { uri: opened.uri, version: opened.version, project, client, run_lines, setup, state, previews: None };
+        let mut document = Self {
+            uri: opened.uri,
+            version: opened.version,
+            project,
+            client,
+            run_lines,
+            setup,
+            state,
+            chosen_pipeline: None,
+            previews: OnceCell::new(),
+        };
         document.publish(Vec::new());
         document
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn version(&self) -> i32 {
+        self.version
+    }
+
+    pub fn text(&self) -> &Rope {
+        self.state.text()
     }
 
     /// Unset if its analysis panicked.
@@ -85,11 +110,14 @@ impl OpenDocument {
     /// What the user sees of this version, including what its preview has found so far.
     pub fn shown(&self) -> impl Iterator<Item = Diagnostic> {
         let found = self.analyzed().map(|document| document.analysis().diagnostics()).unwrap_or_default();
-        self.project.shown(self.state.text(), found).into_iter().chain(self.previews.iter().flat_map(Previews::found))
+        self.project
+            .shown(self.state.text(), found)
+            .into_iter()
+            .chain(self.previews.get().into_iter().flat_map(Previews::found))
     }
 
     pub fn change(&mut self, version: i32, changes: Vec<Change>) {
-        self.previews.iter().for_each(Previews::cancel);
+        self.previews.get().into_iter().for_each(Previews::cancel);
         let (mut edits, mut run_lines_changed) = (Vec::new(), false);
         for Change { range, text } in changes {
             let Some(range) = range else {
@@ -103,7 +131,7 @@ impl OpenDocument {
         }
         let settings = self.setup.settings.clone();
         if run_lines_changed {
-            (self.setup, self.previews) = (self.project.setup_for(&self.run_lines), None);
+            self.set_up();
         }
         if self.setup.settings != settings || self.analyzed().is_none() {
             self.replace_text(&self.state.text().to_string());
@@ -120,8 +148,23 @@ impl OpenDocument {
 
     fn replace_text(&mut self, text: &str) {
         self.run_lines = RunLines::new(text);
+        self.set_up();
+        self.state = State::new(&self.project, &self.setup, text);
+    }
+
+    fn set_up(&mut self) {
+        self.stop_previews();
         self.setup = self.project.setup_for(&self.run_lines);
-        (self.state, self.previews) = (State::new(&self.project, &self.setup, text), None);
+        if let Some(text) = &self.chosen_pipeline {
+            let pipeline = self.project.passes().parse_foreign(text).ok().filter(|it| !it.steps.is_empty());
+            (self.setup.pipeline, self.setup.is_from_run_line, self.setup.translates_result) = (pipeline, false, false);
+        }
+    }
+
+    pub fn choose_pipeline(&mut self, text: Option<String>) {
+        self.chosen_pipeline = text;
+        self.set_up();
+        self.publish(Vec::new());
     }
 
     /// Publishes at once what the analysis found, and only then starts the preview of this version.
@@ -138,15 +181,25 @@ impl OpenDocument {
         let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(self.version), diagnostics };
         self.client.output.notify::<PublishDiagnosticsNotification>(&published);
 
-        if let Some(pipeline) = &self.setup.pipeline {
-            let start =
-                || Previews::start(self.project.clone(), self.setup.settings.clone(), pipeline.clone(), self.client);
-            self.previews.get_or_insert_with(start).request(self.state.text().clone(), edits, published);
+        if self.has_pipeline() || self.previews.get().is_some() {
+            self.previews().request(self.state.text().clone(), edits, published);
         }
     }
 
+    pub fn has_pipeline(&self) -> bool {
+        self.setup.pipeline.is_some()
+    }
+
+    pub fn previews(&self) -> &Previews {
+        self.previews.get_or_init(|| Previews::start(self.project.clone(), self.setup.clone(), self.client))
+    }
+
+    pub fn cancel_request(&self, id: &serde_json::Value) {
+        self.previews.get().into_iter().for_each(|previews| previews.cancel_request(id));
+    }
+
     pub fn stop_previews(&mut self) {
-        self.previews = None;
+        self.previews.take();
     }
 
     pub fn close(mut self) {

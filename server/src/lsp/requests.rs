@@ -15,18 +15,26 @@ use serde_json::Value;
 use super::client::Client;
 use super::inlay_hints::inlay_hints;
 use super::transport::ResponseError;
-use super::{Server, actions, lenses, lowering};
+use super::{Server, actions, lenses, lowering, previews};
 use crate::ide;
 use crate::position::{Encoding, Positions};
 
 pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) -> Result<(), ResponseError> {
     match method {
-        "textDocument/hover" => server.answer::<HoverRequest>(id, params, hover),
+        "textDocument/hover" => server.answer_with_preview::<HoverRequest>(id, params, hover, previews::add_fate),
         "textDocument/definition" => server.answer::<DefinitionRequest>(id, params, definition),
-        "textDocument/codeLens" => server.answer::<lsp_types::CodeLensRequest>(id, params, lenses::code_lenses),
+        "textDocument/codeLens" => server.answer_with_preview::<lsp_types::CodeLensRequest>(
+            id,
+            params,
+            lenses::code_lenses,
+            previews::add_lenses,
+        ),
         "workspace/executeCommand" => lenses::execute_command(server, id, params),
         "mlir/lowering" => server.answer::<lowering::LoweringRequest>(id, params, lowering::lowering),
-        "textDocument/inlayHint" => server.answer::<lsp_types::InlayHintRequest>(id, params, inlay_hints),
+        "textDocument/inlayHint" => {
+            server.answer_with_preview::<lsp_types::InlayHintRequest>(id, params, inlay_hints, previews::add_casts)
+        }
+        "mlir/preview" => previews::preview(server, id, params),
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),

@@ -66,14 +66,21 @@ impl Command {
         first_at_work.is_some_and(|stage| stage.program().ends_with("-translate") && stage.has_flag("mlir-to-llvmir"))
     }
 
-    /// The passes that run on the file, up to the first that we cannot preview.
-    pub fn previewed_passes<'a>(&self, passes: impl Fn() -> &'a Passes) -> Option<Pipeline> {
+    /// Whether what the passes leave goes to translation.
+    pub fn translates_the_result(&self) -> bool {
+        let next = self.stages_on_the_file().iter().find(|stage| !stage.is_opt());
+        next.is_some_and(|stage| stage.program().ends_with("-translate") && stage.has_flag("mlir-to-llvmir"))
+    }
+
+    /// The passes that run on the file. Any flag that we do not know counts as a pass that is not previewed.
+    pub fn passes<'a>(&self, passes: impl Fn() -> &'a Passes) -> Option<Pipeline> {
         let flags = self.stages_on_the_file().iter().take_while(|stage| stage.is_opt()).flat_map(Stage::pass_flags);
-        let read = |flag: String| match flag.split_once('=') {
-            Some(("pass-pipeline" | "p", text)) => passes().parse(text).ok().map(|pipeline| pipeline.steps),
-            _ => passes().parse_flag(&flag).ok().map(|step| vec![step]),
+        let read = |flag: String| {
+            let text = flag.split_once('=').filter(|(name, _)| matches!(*name, "pass-pipeline" | "p"));
+            let pipeline = text.and_then(|(_, text)| passes().parse_foreign(text).ok());
+            pipeline.map_or_else(|| vec![passes().parse_foreign_flag(&flag)], |pipeline| pipeline.steps)
         };
-        let steps: Vec<_> = flags.map_while(read).flatten().take_while(|step| step.pass.is_some()).collect();
+        let steps: Vec<_> = flags.flat_map(read).collect();
         (!steps.is_empty()).then_some(Pipeline { steps })
     }
 

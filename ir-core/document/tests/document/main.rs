@@ -3,6 +3,7 @@
 mod edits;
 mod fixtures;
 mod openmp;
+mod previews;
 mod random_edits;
 mod recovery;
 mod run_lines;

@@ -12,7 +12,8 @@ fn setup(commands: &str) -> Setup {
 }
 
 fn passes(commands: &str) -> Vec<String> {
-    setup(commands).pipeline.into_iter().flat_map(|pipeline| pipeline.steps).map(|step| step.name).collect()
+    let steps = setup(commands).pipeline.into_iter().flat_map(|pipeline| pipeline.steps);
+    steps.take_while(|step| step.pass.is_some()).map(|step| step.name).collect()
 }
 
 const BOTH: [&str; 2] = ["convert-arith-to-llvm", "convert-cf-to-llvm"];

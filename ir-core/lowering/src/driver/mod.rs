@@ -3,6 +3,7 @@
 
 mod blocks;
 mod casts;
+mod foreign;
 mod mapping;
 mod materialize;
 mod order;
@@ -192,7 +193,7 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
                     _ => continue,
                 };
                 if !self.is_settled(product) {
-                    let name = self.rewriter.ir()[product].name;
+                    let name = self.rewriter.read(product, dispatch_name);
                     self.legalize(product).map_err(|cause| Cause::Product(name, Box::new(cause)))?;
                 }
             }

@@ -38,6 +38,11 @@ pub trait Pass: Send + Sync {
 
     /// Whether it has a pattern for the op.
     fn handles(&self, op: OpName) -> bool;
+
+    /// Whether it comes from the user's configuration, so that no other tool knows it by this description.
+    fn is_users_own(&self) -> bool {
+        false
+    }
 }
 
 /// One of MLIR's passes that we preview. It attaches to the bundled spec of its name.

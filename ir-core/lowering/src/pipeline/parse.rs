@@ -8,10 +8,20 @@ use super::{Options, Pipeline, Step};
 use crate::Passes;
 
 type Parsed<T> = Result<T, Box<Diagnostic>>;
+type ReadStep = fn(&Passes, &str, TextRange, Cursor<'_>) -> Parsed<Step>;
 
 impl Passes {
     /// Reads `a,b{x=1 y=2}`. An outermost `builtin.module(...)` or `any(...)` is the module itself.
     pub fn parse(&self, text: &str) -> Parsed<Pipeline> {
+        self.pipeline(text, Self::step)
+    }
+
+    /// As [`Passes::parse`], for another tool's pipeline. A pass or an option that we do not know is not previewed.
+    pub fn parse_foreign(&self, text: &str) -> Parsed<Pipeline> {
+        self.pipeline(text, |passes, name, range, options| Ok(passes.foreign_step(name, range, options)))
+    }
+
+    fn pipeline(&self, text: &str, step: ReadStep) -> Parsed<Pipeline> {
         let mut cursor = Cursor { text, at: 0 };
         let (mut steps, mut anchors) = (Vec::new(), Vec::<&str>::new());
         loop {
@@ -25,7 +35,7 @@ impl Passes {
             }
             if !name.is_empty() {
                 let options = if cursor.eat('{') { cursor.until_closed('}')? } else { cursor.at..cursor.at };
-                let mut step = self.step(name, range, Cursor { text: &text[..options.end], at: options.start })?;
+                let mut step = step(self, name, range, Cursor { text: &text[..options.end], at: options.start })?;
                 let is_root = matches!(anchors.first(), Some(&("builtin.module" | "any")));
                 step.anchors = anchors[usize::from(is_root)..].iter().map(|&anchor| anchor.into()).collect();
                 self.check_anchor(&step)?;
@@ -51,8 +61,19 @@ impl Passes {
 
     /// Reads one flag of `mlir-opt`, without its dashes and shell quotes: `name`, or `name=x=1 y=2`.
     pub fn parse_flag(&self, text: &str) -> Parsed<Step> {
-        let name = text.split('=').next().unwrap_or(text);
-        self.step(name, TextRange::at(0, name.len()), Cursor { text, at: text.len().min(name.len() + 1) })
+        let (name, range, options) = split_flag(text);
+        self.step(name, range, options)
+    }
+
+    /// As [`Passes::parse_flag`], for another tool's flag.
+    pub fn parse_foreign_flag(&self, text: &str) -> Step {
+        let (name, range, options) = split_flag(text);
+        self.foreign_step(name, range, options)
+    }
+
+    fn foreign_step(&self, name: &str, range: TextRange, options: Cursor<'_>) -> Step {
+        let known = self.spec(name).and_then(|_| self.step(name, range, options).ok());
+        known.unwrap_or_else(|| unpreviewed(name, range, options))
     }
 
     fn step(&self, name: &str, range: TextRange, options: Cursor<'_>) -> Parsed<Step> {
@@ -62,13 +83,7 @@ impl Passes {
             return Err(with_nearest(Diagnostic::new(Rule::UnknownPass, range, message), name, names));
         };
         let pass = self.previewed().find(|(other, _)| *other == name).map(|(_, pass)| pass.clone());
-        Ok(Step {
-            name: name.into(),
-            range,
-            anchors: Vec::new(),
-            options: read_options(spec, options, pass.is_some())?,
-            pass,
-        })
+        Ok(Step { options: read_options(spec, options, pass.is_some())?, pass, ..unpreviewed(name, range, options) })
     }
 
     fn check_anchor(&self, step: &Step) -> Parsed<()> {
@@ -80,6 +95,16 @@ impl Passes {
             _ => Ok(()),
         }
     }
+}
+
+fn split_flag(text: &str) -> (&str, TextRange, Cursor<'_>) {
+    let name = text.split('=').next().unwrap_or(text);
+    (name, TextRange::at(0, name.len()), Cursor { text, at: text.len().min(name.len() + 1) })
+}
+
+fn unpreviewed(name: &str, range: TextRange, options: Cursor<'_>) -> Step {
+    let written_options = options.rest().trim().into();
+    Step { name: name.into(), range, anchors: Vec::new(), options: Options::default(), written_options, pass: None }
 }
 
 /// Values are checked only for a previewed pass: the others may parse theirs in ways that a spec does not tell.
@@ -107,7 +132,11 @@ fn malformed(range: TextRange, message: impl Into<String>) -> Box<Diagnostic> {
     Box::new(Diagnostic::new(Rule::InvalidPipeline, range, message))
 }
 
-fn with_nearest<'a>(error: Diagnostic, written: &str, valid: impl Iterator<Item = &'a str>) -> Box<Diagnostic> {
+pub(crate) fn with_nearest<'a>(
+    error: Diagnostic,
+    written: &str,
+    valid: impl Iterator<Item = &'a str>,
+) -> Box<Diagnostic> {
     let range = error.range;
     Box::new(match valid.min_by_key(|name| (strsim::damerau_levenshtein(name, written), *name)) {
         Some(name) => {
@@ -117,6 +146,7 @@ fn with_nearest<'a>(error: Diagnostic, written: &str, valid: impl Iterator<Item 
     })
 }
 
+#[derive(Clone, Copy)]
 struct Cursor<'a> {
     text: &'a str,
     at: usize,

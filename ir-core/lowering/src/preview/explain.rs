@@ -86,6 +86,8 @@ pub enum Leftover<'a> {
         step: usize,
         stuck: &'a Stuck,
     },
+    /// Every step found it legal, but translation to LLVM IR will not.
+    Untranslatable { op: OpId },
     Cast {
         op: OpId,
         /// The step that made it, and why. Unset for a cast that the source has.
@@ -95,9 +97,26 @@ pub enum Leftover<'a> {
     },
 }
 
+impl Leftover<'_> {
+    pub fn op(self) -> OpId {
+        let (Self::Op { op, .. } | Self::Untranslatable { op } | Self::Cast { op, .. }) = self;
+        op
+    }
+}
+
+/// Whether the op is of a dialect that lowering ends in.
+pub(super) fn is_lowered(op: OpName) -> bool {
+    matches!(op, OpName::MODULE | OpName::DEFINITION) || matches!(op.dialect(), "llvm" | "omp" | "nvvm" | "rocdl")
+}
+
+/// Translation to LLVM IR takes some ops of these too.
+const PARTLY_TRANSLATED: [&str; 11] =
+    ["acc", "amx", "arm_neon", "arm_sme", "arm_sve", "gpu", "ptr", "spirv", "vcix", "x86vector", "xevm"];
+
 impl Preview {
     /// The casts that remain, and the ops that remain though some step did not find them legal, in layout order.
-    pub fn leftovers(&self) -> Vec<Leftover<'_>> {
+    /// If the result is to be translated, so are the ops that translation does not take.
+    pub fn leftovers(&self, translates: bool) -> Vec<Leftover<'_>> {
         let mut causes = FxHashMap::<OpId, (usize, &Stuck)>::default();
         for (step, report) in self.steps.iter().enumerate() {
             // An id may have belonged to another op before a later step made this one.
@@ -114,7 +133,12 @@ impl Preview {
             OpName::CAST => {
                 Some(Leftover::Cast { op, made: self.materialization_of(op), user: first_user(&self.ir, op) })
             }
-            _ => causes.get(&op).map(|&(step, stuck)| Leftover::Op { op, step, stuck }),
+            name => match causes.get(&op) {
+                Some((_, stuck)) if stuck.cause == Cause::NoPattern && !stuck.is_error && is_lowered(name) => None,
+                Some(&(step, stuck)) => Some(Leftover::Op { op, step, stuck }),
+                None if !translates || name == OpName::UNREGISTERED || is_lowered(name) => None,
+                None => (!PARTLY_TRANSLATED.contains(&name.dialect())).then_some(Leftover::Untranslatable { op }),
+            },
         };
         self.ir.walk(self.ir.root()).filter_map(leftover).collect()
     }
@@ -139,6 +163,12 @@ impl Preview {
                     Some(origin) => hint.with_note(None, format!("{} made it", pass(origin.step as usize))),
                     None => hint,
                 }
+            }
+            Leftover::Untranslatable { op } => {
+                let message = format!("'{}' is not converted", ir[op].name);
+                let hint = Diagnostic::new(Rule::UnconvertedOperation, ir.name_range(op), message);
+                let remedy = handling_pass(ir[op].name).map(|pass| format!("; {pass} would handle it"));
+                hint.with_note(None, format!("no pass of the pipeline is for it{}", remedy.unwrap_or_default()))
             }
             Leftover::Cast { op, made, user } => {
                 let inputs = || ir[op].operands().iter().filter_map(|operand| operand.value);

@@ -1,11 +1,15 @@
 //! Running a pipeline.
 
+mod excerpt;
 mod explain;
 mod report;
+mod suggest;
 
+pub use excerpt::Excerpt;
 pub use explain::*;
 use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, Type};
 pub use report::*;
+pub use suggest::Suggestion;
 
 use crate::module::Origins;
 use crate::{Module, Pipeline, Step, Stop};
@@ -36,24 +40,35 @@ pub enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cancelled;
 
+/// Gives all findings about an IR.
+pub type Verify<'a> = &'a dyn Fn(&Context, &Ir) -> Vec<Diagnostic>;
+
+impl Preview {
+    /// The step whose opaque rules leave the IR unknown, and the place of an op that they converted.
+    pub fn opaque_step(&self) -> Option<(usize, ir::TextRange)> {
+        self.steps.iter().enumerate().find_map(|(number, report)| Some((number, report.opaque?)))
+    }
+}
+
 impl Pipeline {
-    /// Runs the steps on a copy of `ir`, which must have verified. `verify` gives all findings about an IR.
+    /// Runs the steps on a copy of `ir`, which must have verified.
     pub fn run(
         &self,
         cx: &Context,
         ir: &Ir,
-        verify: &dyn Fn(&Ir) -> Vec<Diagnostic>,
+        verify: Verify<'_>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Preview, Cancelled> {
         let mut module = Module::new(cx, ir.clone(), is_cancelled);
-        let mut steps = Vec::new();
+        let mut steps = Vec::<StepReport>::new();
         module.diagnostics = refusals(cx, ir);
         let mut ending = if module.diagnostics.is_empty() { Ending::Finished } else { Ending::Refused };
         for (number, step) in self.steps.iter().enumerate() {
             if ending != Ending::Finished {
                 break;
             }
-            let Some(pass) = &step.pass else {
+            let Some(pass) = step.pass.as_ref().filter(|_| steps.last().is_none_or(|last| last.opaque.is_none()))
+            else {
                 ending = Ending::NotPreviewed(number);
                 break;
             };
@@ -65,6 +80,7 @@ impl Pipeline {
                     outcome = pass.run(&mut module, root, &step.options).and(outcome);
                 }
             }
+            module.report.diagnostics_end = module.diagnostics.len();
             ending = match outcome {
                 _ if is_cancelled() => return Err(Cancelled),
                 Ok(()) if passes_verifier(&mut module, verify) => Ending::Finished,
@@ -78,8 +94,8 @@ impl Pipeline {
     }
 }
 
-fn passes_verifier(module: &mut Module<'_>, verify: &dyn Fn(&Ir) -> Vec<Diagnostic>) -> bool {
-    let mut errors: Vec<Diagnostic> = verify(&module.ir).into_iter().filter(Diagnostic::is_error).collect();
+fn passes_verifier(module: &mut Module<'_>, verify: Verify<'_>) -> bool {
+    let mut errors: Vec<Diagnostic> = verify(module.cx, &module.ir).into_iter().filter(Diagnostic::is_error).collect();
     // The ops made of one source op often share a fault.
     errors.dedup_by_key(|error| error.range);
     let is_valid = errors.is_empty();
@@ -100,7 +116,7 @@ fn refusals(cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
 }
 
 /// The name of an op, registered or not.
-pub(crate) fn op_text<'a>(cx: &'a Context, ir: &Ir, op: OpId) -> &'a str {
+pub fn op_text<'a>(cx: &'a Context, ir: &Ir, op: OpId) -> &'a str {
     ir[op].extras().and_then(|extras| extras.spelling).map_or(ir[op].name.text(), |name| name.text(cx))
 }
 

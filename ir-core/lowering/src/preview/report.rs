@@ -13,6 +13,10 @@ pub struct StepReport {
     pub stuck: Vec<Stuck>,
     /// The conversions between types that were still needed when the step ended.
     pub materializations: Vec<Materialization>,
+    /// The place of an op that an opaque rule converted. If there is one, the IR after the step is not known.
+    pub opaque: Option<TextRange>,
+    /// How many diagnostics the preview had when the pass ended, and before the verifier ran.
+    pub diagnostics_end: usize,
 }
 
 /// An op as a step met it.

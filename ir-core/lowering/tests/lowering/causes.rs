@@ -8,7 +8,7 @@ const INDEX_SUM: &str = "func.func @f(%a: index) -> index { %sum = arith.addi %a
 
 fn hints(run: &Run) -> Vec<String> {
     let explain = |leftover| run.show(&run.preview.explain(run.cx(), &run.pipeline, leftover));
-    run.preview.leftovers().into_iter().map(explain).collect()
+    run.preview.leftovers(false).into_iter().map(explain).collect()
 }
 
 #[test]

@@ -1,0 +1,327 @@
+//! Previews that follow edits. Each top-level op runs as a piece of its own, and runs again only if its text, the
+//! module's attributes, an alias or a symbol that it reads has changed.
+//!
+//! A section runs as a whole if its ops share values, or if its pieces turn out to affect each other.
+
+use std::sync::{Arc, Weak};
+
+use ir::{Attr, Context, Diagnostic, Ir, Name, NamedAttr, OpId, OpName, Rule, Severity, TextRange, Type};
+use lowering::{Cancelled, Pipeline, Preview};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::outcome::{Moment, Outcome, Phase, leftovers_in};
+use super::piece::{Runner, is_function, range_of, top_level};
+use super::{IsCancelled, move_by};
+use crate::{Analysis, Section, Setup};
+
+/// Nobody reads more hints than this, and each is sent again on every edit.
+const MOST_HINTS: usize = 500;
+/// How many pieces keep their IR until the next edit, for questions about them.
+const MOST_RECENT: usize = 4;
+/// Each user of a symbol that is no function copies it, which is cheap only while it is small.
+const LARGEST_SHARED_BYTES: u32 = 16 << 10;
+
+pub struct PreviewCache {
+    pipeline: Pipeline,
+    translates: bool,
+    /// One for each section of the analysis.
+    pub(super) sections: Vec<SectionCache>,
+    /// By the piece's range in the file.
+    recent: Vec<(TextRange, Preview)>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct PreviewFindings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The step that we do not preview, if some section gets as far as that.
+    pub stopped_at: Option<usize>,
+    /// The sections on which the pipeline cannot be previewed to its end.
+    pub unfinished: Vec<TextRange>,
+    /// How many pieces ran. Tests assert it, since timings vary.
+    pub pieces_run: usize,
+}
+
+#[derive(Default)]
+pub(super) struct SectionCache {
+    /// A section that is analysed afresh has a new context, in which none of our ids holds.
+    cx: Weak<Context>,
+    /// Where it starts, if it has no error now.
+    pub start: Option<u32>,
+    /// The module's attributes, and then the aliases.
+    frame: Vec<NamedAttr>,
+    units: Vec<Unit>,
+    /// It stands in for `units`.
+    whole: Option<Unit>,
+}
+
+#[derive(Default)]
+pub(super) struct Unit {
+    /// In the file.
+    pub range: TextRange,
+    is_edited: bool,
+    /// Unset for a whole section.
+    pub op: Option<OpId>,
+    symbol: Option<Attr>,
+    header: Option<Header>,
+    pub outcome: Option<Outcome>,
+}
+
+/// All that other pieces see of a function.
+#[derive(PartialEq)]
+struct Header {
+    name: OpName,
+    attrs: Vec<NamedAttr>,
+    blocks: Vec<Vec<Type>>,
+}
+
+impl PreviewCache {
+    pub fn new(setup: &Setup) -> Self {
+        let translates = setup.settings.translate || setup.translates_result;
+        Self { pipeline: setup.pipeline.clone().unwrap_or_default(), translates, sections: vec![], recent: vec![] }
+    }
+
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
+    /// Follows an edit that put `new_len` bytes in place of `old`. Call [`PreviewCache::refresh`] before asking anything.
+    pub fn edit(&mut self, old: TextRange, new_len: usize) {
+        self.recent.clear();
+        for unit in self.sections.iter_mut().flat_map(|section| section.units.iter_mut().chain(&mut section.whole)) {
+            if old.end < unit.range.start {
+                unit.range = unit.range.moved((new_len as u32).wrapping_sub(old.len()));
+            } else if old.start <= unit.range.end {
+                unit.is_edited = true;
+            }
+        }
+    }
+
+    /// What the pipeline reports, beyond the analysis. What was done before a cancellation is kept.
+    pub fn refresh(
+        &mut self,
+        analysis: &Analysis,
+        is_cancelled: IsCancelled<'_>,
+    ) -> Result<PreviewFindings, Cancelled> {
+        let mut old: FxHashMap<_, _> = self.sections.drain(..).map(|cache| (cache.cx.as_ptr(), cache)).collect();
+        let mut sound = analysis.sound_sections().peekable();
+        for section in analysis.sections() {
+            let mut cache = old.remove(&Arc::as_ptr(section.cx())).unwrap_or_default();
+            cache.start = sound.next_if(|next| next.start == section.start).map(|section| section.start);
+            if cache.start.is_some() {
+                cache.follow(section);
+            }
+            self.sections.push(cache);
+        }
+        let mut findings = PreviewFindings::default();
+        findings.pieces_run += self.run_stale(analysis, is_cancelled, |cache| &mut cache.units)?;
+        for (cache, section) in self.sections.iter_mut().zip(analysis.sections()) {
+            cache.decide_on_whole(section);
+        }
+        findings.pieces_run += self.run_stale(analysis, is_cancelled, |cache| cache.whole.as_mut_slice())?;
+        let mut hints = 0;
+        for (number, section) in analysis.sections().iter().enumerate() {
+            match self.sections[number].report(&mut findings.diagnostics) {
+                Some(Moment::End) => self.add_hints(analysis, number, &mut hints, &mut findings, is_cancelled)?,
+                Some(end @ (Moment::Start | Moment::Step(_, Phase::Before))) => {
+                    findings.unfinished.push(TextRange::new(section.start, section.end()));
+                    let is_unknown = |step: &usize| self.pipeline.steps[*step].pass.is_none();
+                    let step = if let Moment::Step(step, _) = end { Some(step) } else { None };
+                    findings.stopped_at = findings.stopped_at.or(step.filter(is_unknown));
+                }
+                _ => {}
+            }
+        }
+        findings.diagnostics.sort();
+        findings.diagnostics.dedup();
+        Ok(findings)
+    }
+
+    fn run_stale(
+        &mut self,
+        analysis: &Analysis,
+        is_cancelled: IsCancelled<'_>,
+        units: fn(&mut SectionCache) -> &mut [Unit],
+    ) -> Result<usize, Cancelled> {
+        let (pipeline, translates, verifier) = (&self.pipeline, self.translates, &analysis.toolkit().verifier);
+        let sections = self.sections.iter_mut().zip(analysis.sections()).filter(|(cache, _)| cache.start.is_some());
+        let all = sections.flat_map(|(cache, section)| units(cache).iter_mut().map(move |unit| (section, unit)));
+        let stale: Vec<_> = all.filter(|(_, unit)| unit.outcome.is_none()).collect();
+        let run = |(section, unit): (&Section, &mut Unit)| {
+            let piece = Runner { verifier, section, pipeline, is_cancelled }.run(unit.op)?;
+            unit.outcome = Some(piece.outcome(section.cx(), pipeline, translates));
+            Ok((unit.range, piece.preview))
+        };
+        let count = stale.len();
+        if count <= MOST_RECENT {
+            self.recent.extend(stale.into_iter().map(run).collect::<Result<Vec<_>, _>>()?);
+        } else {
+            stale.into_par_iter().try_for_each(|stale| run(stale).map(drop))?;
+        }
+        Ok(count)
+    }
+
+    /// The preview of a unit of a section, whose places count from the start of that section.
+    pub(super) fn piece<T>(
+        &mut self,
+        analysis: &Analysis,
+        (section, unit): (usize, usize),
+        is_cancelled: IsCancelled<'_>,
+        read: impl FnOnce(&Pipeline, &Preview, Vec<lowering::Leftover<'_>>) -> T,
+    ) -> Result<T, Cancelled> {
+        let (unit, section) = (&self.sections[section].active()[unit], &analysis.sections()[section]);
+        let preview = match self.recent.iter().position(|(range, _)| *range == unit.range) {
+            Some(index) => self.recent.remove(index).1,
+            None => {
+                let verifier = &analysis.toolkit().verifier;
+                Runner { verifier, section, pipeline: &self.pipeline, is_cancelled }.run(unit.op)?.preview
+            }
+        };
+        let range = unit.range.moved(section.start.wrapping_neg());
+        let answer = read(&self.pipeline, &preview, leftovers_in(&preview, range, self.translates));
+        self.recent.drain(..self.recent.len().saturating_sub(MOST_RECENT));
+        self.recent.push((unit.range, preview));
+        Ok(answer)
+    }
+
+    /// `seen` counts the leftovers of the file so far. The first that is past the limit says so.
+    fn add_hints(
+        &mut self,
+        analysis: &Analysis,
+        section: usize,
+        seen: &mut usize,
+        findings: &mut PreviewFindings,
+        is_cancelled: IsCancelled<'_>,
+    ) -> Result<(), Cancelled> {
+        let (cx, translates) = (analysis.sections()[section].cx(), self.translates);
+        for index in 0..self.sections[section].active().len() {
+            let unit = &self.sections[section].active()[index];
+            let Some(outcome) = unit.outcome.as_ref().filter(|it| it.leftovers > 0 && *seen <= MOST_HINTS) else {
+                continue;
+            };
+            let start = unit.range.start;
+            let hints = match outcome.hints.clone() {
+                Some(hints) => hints,
+                None => self.piece(analysis, (section, index), is_cancelled, |pipeline, preview, leftovers| {
+                    let explain = |leftover| {
+                        let mut hint = preview.explain(cx, pipeline, leftover);
+                        move_by(&mut hint, analysis.sections()[section].start.wrapping_sub(start));
+                        hint.with_severity(if translates { Severity::Warning } else { Severity::Hint })
+                    };
+                    leftovers.into_iter().take(MOST_HINTS + 1).map(explain).collect::<Vec<_>>()
+                })?,
+            };
+            for mut hint in hints.iter().take(MOST_HINTS + 1 - *seen).cloned() {
+                move_by(&mut hint, start);
+                *seen += 1;
+                if *seen > MOST_HINTS {
+                    let message = format!("more is left from here on; only the first {MOST_HINTS} are shown");
+                    hint =
+                        Diagnostic::new(Rule::UnconvertedOperation, hint.range, message).with_severity(hint.severity);
+                }
+                findings.diagnostics.push(hint);
+            }
+            if let Some(outcome) = &mut self.sections[section].active_mut()[index].outcome {
+                outcome.hints = Some(hints);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl SectionCache {
+    pub fn active(&self) -> &[Unit] {
+        match &self.whole {
+            _ if self.start.is_none() => &[],
+            Some(whole) => std::slice::from_ref(whole),
+            None => &self.units,
+        }
+    }
+
+    fn active_mut(&mut self) -> &mut [Unit] {
+        self.whole.as_mut().map_or(&mut self.units, std::slice::from_mut)
+    }
+
+    /// Makes `units` those of the section, and forgets the outcomes that may no longer hold.
+    fn follow(&mut self, section: &Section) {
+        let (cx, ir) = (section.cx(), section.ir());
+        let alias = |op: OpId| ir.defined_alias(op).zip(ir[op].extras()?.alias_value);
+        let aliases = ir.ops_in(ir.root_block()).filter_map(alias);
+        let frame: Vec<NamedAttr> = ir[ir.top_module()].attrs().iter().copied().chain(aliases).collect();
+        let ops: Vec<OpId> = top_level(ir).collect();
+        let is_divisible = ops.len() > 1 && ops.iter().all(|&op| can_stand_alone(cx, ir, op));
+        let mut old = std::mem::take(&mut self.units);
+        old.retain(|_| frame == self.frame);
+        (self.cx, self.frame) = (Arc::downgrade(cx), frame);
+        if !is_divisible {
+            return;
+        }
+        let (mut old, mut gone, mut new) = (old.into_iter().peekable(), FxHashMap::default(), Vec::new());
+        for op in ops {
+            let range = range_of(ir, op).moved(section.start);
+            while let Some(unit) =
+                old.next_if(|it| it.is_edited || (it.range.start <= range.start && it.range != range))
+            {
+                gone.extend(unit.symbol.map(|symbol| (symbol, unit.header)));
+            }
+            let unit = old.next_if(|unit| unit.range == range).unwrap_or_else(|| {
+                new.push(self.units.len());
+                Unit { range, symbol: ir[op].attr(Name::SYM_NAME), header: header(cx, ir, op), ..Unit::default() }
+            });
+            self.units.push(Unit { op: Some(op), ..unit });
+        }
+        gone.extend(old.filter_map(|unit| Some((unit.symbol?, unit.header))));
+        let mut changed = FxHashSet::default();
+        for unit in new.into_iter().map(|index| &self.units[index]) {
+            let was = unit.symbol.and_then(|symbol| gone.remove(&symbol)).flatten();
+            changed.extend(unit.symbol.filter(|_| was.is_none() || was != unit.header));
+        }
+        changed.extend(gone.into_keys());
+        for unit in self.units.iter_mut().filter(|_| !changed.is_empty()) {
+            unit.outcome.take_if(|outcome| outcome.reads.iter().any(|name| changed.contains(name)));
+        }
+    }
+
+    fn decide_on_whole(&mut self, section: &Section) {
+        let mut declared = FxHashMap::default();
+        let mut is_entangled = |outcome: &Outcome| {
+            outcome.reaches_outside
+                || outcome.declares.iter().any(|&(name, ty)| *declared.entry(name).or_insert(ty) != ty)
+        };
+        let range = TextRange::new(section.start, section.end());
+        let is_needed = self.units.is_empty() || self.units.iter().flat_map(|it| &it.outcome).any(&mut is_entangled);
+        let kept = self.whole.take().filter(|whole| !whole.is_edited && whole.range == range);
+        self.whole = is_needed.then(|| kept.unwrap_or(Unit { range, ..Unit::default() }));
+    }
+
+    /// Adds what the pieces report before the first of them ends, and returns that moment.
+    fn report(&self, found: &mut Vec<Diagnostic>) -> Option<Moment> {
+        let outcomes = || self.active().iter().filter_map(|unit| Some((unit.range, unit.outcome.as_ref()?)));
+        let (end, mut has_notice) = (outcomes().map(|(_, outcome)| outcome.end).min()?, false);
+        for (range, outcome) in outcomes() {
+            for (_, diagnostic) in outcome.diagnostics.iter().filter(|(moment, _)| *moment <= end) {
+                // What we cannot preview is no fault of the file, so one notice is enough.
+                if diagnostic.rule != Rule::NotPreviewed || !std::mem::replace(&mut has_notice, true) {
+                    let mut diagnostic = diagnostic.clone();
+                    move_by(&mut diagnostic, range.start.wrapping_sub(outcome.start));
+                    found.push(diagnostic);
+                }
+            }
+        }
+        Some(end)
+    }
+}
+
+fn can_stand_alone(cx: &Context, ir: &Ir, op: OpId) -> bool {
+    let is_large = || range_of(ir, op).len() > LARGEST_SHARED_BYTES && ir.blocks_of(op).next().is_some();
+    ir[op].results().is_empty() && (!is_large() || is_function(cx, ir, op))
+}
+
+fn header(cx: &Context, ir: &Ir, op: OpId) -> Option<Header> {
+    let types = |block: ir::BlockId| ir[block].arguments().iter().map(|&argument| ir[argument].ty).collect();
+    is_function(cx, ir, op).then(|| Header {
+        name: ir[op].name,
+        attrs: ir[op].attrs().to_vec(),
+        blocks: ir.blocks_of(op).map(types).collect(),
+    })
+}
