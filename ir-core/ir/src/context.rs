@@ -20,9 +20,42 @@ impl Name {
     pub const RESULT_SEGMENT_SIZES: Name = Name(3);
     const FIXED: [&str; 4] = ["", "sym_name", "operandSegmentSizes", "resultSegmentSizes"];
 
+    /// MLIR's printer makes names by counting, and a file can have millions. Their ids are worked out, not interned.
+    const COUNTED: [&str; 4] = ["%", "%arg", "^bb", "#loc"];
+    const IS_NUMBERED: u32 = 1 << 31;
+
+    /// The name, if it is one that needs no context.
+    #[inline]
+    pub fn numbered(text: &str) -> Option<Name> {
+        let (prefix, digits) = match text.as_bytes() {
+            [b'%', b'0'..=b'9', ..] => (0, &text.as_bytes()[1..]),
+            [b'%', b'a', b'r', b'g', digits @ ..] => (1, digits),
+            [b'^', b'b', b'b', digits @ ..] => (2, digits),
+            [b'#', b'l', b'o', b'c', digits @ ..] => (3, digits),
+            _ => return None,
+        };
+        if matches!(digits, [] | [b'0', _, ..]) || digits.len() > 8 {
+            return None;
+        }
+        let push = |number: u32, digit: &u8| digit.is_ascii_digit().then(|| number * 10 + u32::from(digit - b'0'));
+        Some(Name(Self::IS_NUMBERED | digits.iter().try_fold(0, push)? << 2 | prefix))
+    }
+
+    fn prefix_and_number(self) -> Option<(&'static str, u32)> {
+        let bits = self.0.checked_sub(Self::IS_NUMBERED)?;
+        Some((Self::COUNTED[bits as usize % 4], bits >> 2))
+    }
+
     #[inline]
     pub fn text(self, cx: &Context) -> &str {
-        cx.names.get(self.0)
+        let spell = |(prefix, number)| cx.names.intern::<str, _>(format!("{prefix}{number}"));
+        cx.names.get(self.prefix_and_number().map_or(self.0, spell))
+    }
+
+    /// The length of its text.
+    pub fn width(self, cx: &Context) -> usize {
+        let width = |(prefix, number): (&str, u32)| prefix.len() + number.max(1).ilog10() as usize + 1;
+        self.prefix_and_number().map_or_else(|| self.text(cx).len(), width)
     }
 }
 
@@ -71,12 +104,12 @@ impl Context {
     }
 
     pub fn name(&self, text: &str) -> Name {
-        Name(self.names.intern::<str, _>(text))
+        Name::numbered(text).unwrap_or_else(|| Name(self.names.intern::<str, _>(text)))
     }
 
-    /// The name, if anything in the section has used it.
+    /// The name, unless it is sure that nothing in the section has used it.
     pub fn existing_name(&self, text: &str) -> Option<Name> {
-        self.names.find(text).map(Name)
+        Name::numbered(text).or_else(|| self.names.find(text).map(Name))
     }
 
     /// Records state that holds for the whole section, such as the body of a named struct. The first value stays,

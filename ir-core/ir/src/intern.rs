@@ -2,16 +2,20 @@
 
 use std::borrow::Borrow;
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 8;
+const REPEATED: usize = 256;
 
 pub(crate) struct Interner<T> {
     items: boxcar::Vec<T>,
     shards: [Mutex<HashTable<Slot>>; SHARDS],
+    /// By hash, items that were asked for again. Taking a lock for each of those would make threads take turns.
+    repeated: [AtomicU32; REPEATED],
 }
 
 /// The hash is kept so that growing a table never reads the items.
@@ -22,7 +26,11 @@ struct Slot {
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self { items: boxcar::Vec::new(), shards: Default::default() }
+        Self {
+            items: boxcar::Vec::new(),
+            shards: Default::default(),
+            repeated: [const { AtomicU32::new(u32::MAX) }; _],
+        }
     }
 }
 
@@ -49,9 +57,15 @@ impl<T> Interner<T> {
     {
         let wanted: &K = key.borrow();
         let hash = FxBuildHasher.hash_one(wanted) as u32;
+        let repeated = &self.repeated[(hash >> 8) as usize % REPEATED];
+        let likely = repeated.load(Ordering::Relaxed);
+        if likely != u32::MAX && self.items.get(likely as usize).is_some_and(|item| item.borrow() == wanted) {
+            return likely;
+        }
         let mut table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
         let same = |slot: &Slot| slot.hash == hash && self.get(slot.index).borrow() == wanted;
         if let Some(slot) = table.find(spread(hash), same) {
+            repeated.store(slot.index, Ordering::Relaxed);
             return slot.index;
         }
         let index = self.items.push(key.into()) as u32;

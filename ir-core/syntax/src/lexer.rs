@@ -1,76 +1,44 @@
 //! Tokens. The lexer has no state, so it can start at any token boundary.
 
 use ir::TextRange;
-use logos::{Lexer, Logos};
 
 /// Keywords and builtin type names are `Word`s.
-#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tok {
-    #[regex(r"[a-zA-Z_][a-zA-Z0-9_$.]*")]
     Word,
     /// `@name` or `@"name"`.
-    #[regex(r"@[a-zA-Z_][a-zA-Z0-9_$.]*")]
-    #[token("@\"", rest_of_string)]
     Symbol,
     /// `%name`.
-    #[regex(r"%([0-9]+|[a-zA-Z_$.\-][a-zA-Z0-9_$.\-]*)")]
     Value,
     /// `^name`.
-    #[regex(r"\^([0-9]+|[a-zA-Z_$.\-][a-zA-Z0-9_$.\-]*)")]
     Label,
     /// `#name`.
-    #[regex(r"#([0-9]+|[a-zA-Z_$.\-][a-zA-Z0-9_$.\-]*)")]
     Hash,
     /// `!name`.
-    #[regex(r"!([0-9]+|[a-zA-Z_$.\-][a-zA-Z0-9_$.\-]*)")]
     Bang,
-    #[regex(r"[0-9]+|0x[0-9a-fA-F]+")]
     Integer,
-    #[regex(r"[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
     Float,
-    #[token("\"", rest_of_string)]
     String,
-    #[token("->")]
     Arrow,
-    #[token(":")]
     Colon,
-    #[token(",")]
     Comma,
-    #[token("...")]
     Ellipsis,
-    #[token("=")]
     Equal,
-    #[token("<")]
     Less,
-    #[token(">")]
     Greater,
-    #[token("{")]
     LBrace,
-    #[token("}")]
     RBrace,
-    #[token("(")]
     LParen,
-    #[token(")")]
     RParen,
-    #[token("[")]
     LSquare,
-    #[token("]")]
     RSquare,
-    #[token("-")]
     Minus,
-    #[token("+")]
     Plus,
-    #[token("?")]
     Question,
-    #[token("*")]
     Star,
-    #[token("/")]
     Slash,
-    #[token("|")]
     Bar,
-    #[token("{-#")]
     MetadataBegin,
-    #[token("#-}")]
     MetadataEnd,
     /// Text that is no token; [`lexical_error`] says why.
     Error,
@@ -84,12 +52,160 @@ pub struct Token {
 }
 
 /// The first token at or after `offset`, skipping blanks and comments.
-#[inline]
 pub fn token_from(text: &str, offset: usize) -> Token {
-    let start = skip_trivia(text.as_bytes(), offset);
-    let mut lexer = Tok::lexer(&text[start..]);
-    let kind = lexer.next().map_or(Tok::Eof, |kind| kind.unwrap_or(Tok::Error));
-    Token { kind, range: TextRange::at(start as u32, lexer.span().end) }
+    examine_token(text, offset).0
+}
+
+/// As [`token_from`], with the last offset that was looked at. Only the commonest tokens are read in line.
+#[inline(always)]
+pub(crate) fn examine_token(text: &str, offset: usize) -> (Token, usize) {
+    let bytes = text.as_bytes();
+    let mut start = offset;
+    let kind = loop {
+        match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
+            Some(Start::Blank) => start += 1,
+            Some(Start::Common(kind)) => break kind,
+            Some(Start::Rare(_)) | None => return rare_token(text, start),
+        }
+    };
+    let (kind, end) = match kind {
+        Tok::Word => (kind, skip(bytes, start + 1, WORD)),
+        Tok::Value => suffix(bytes, start + 1, kind),
+        _ => (kind, start + 1),
+    };
+    (Token { kind, range: TextRange::new(start as u32, end as u32) }, end)
+}
+
+#[inline(never)]
+fn rare_token(text: &str, offset: usize) -> (Token, usize) {
+    let bytes = text.as_bytes();
+    let start = skip_trivia(bytes, offset);
+    let next = start + 1;
+    let (kind, end) = match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
+        None => (Tok::Eof, start),
+        Some(Start::Blank | Start::Common(_)) => return examine_token(text, start),
+        Some(Start::Rare(kind)) => match kind {
+            Tok::Hash if bytes[next..].starts_with(b"-}") => (Tok::MetadataEnd, next + 2),
+            Tok::Hash | Tok::Label | Tok::Bang => suffix(bytes, next, kind),
+            Tok::Integer => number(bytes, start),
+            Tok::String => rest_of_string(bytes, next, kind),
+            Tok::Symbol => symbol(bytes, next),
+            Tok::Minus if bytes.get(next) == Some(&b'>') => (Tok::Arrow, next + 1),
+            Tok::LBrace if bytes[next..].starts_with(b"-#") => (Tok::MetadataBegin, next + 2),
+            Tok::Error if bytes[start..].starts_with(b"...") => (Tok::Ellipsis, next + 2),
+            Tok::Error => (kind, text.ceil_char_boundary(next)),
+            _ => (kind, next),
+        },
+    };
+    // Up to two more characters decide for `1.` over `1.e+5`, or for `{` over `{-#`.
+    let is_ambiguous = match kind {
+        Tok::LBrace => bytes.get(end) == Some(&b'-'),
+        _ => matches!(kind, Tok::Integer | Tok::Float | Tok::Error),
+    };
+    (Token { kind, range: TextRange::new(start as u32, end as u32) }, end + if is_ambiguous { 2 } else { 0 })
+}
+
+/// What a byte starts: the shortest such token.
+#[derive(Clone, Copy)]
+enum Start {
+    Blank,
+    Common(Tok),
+    Rare(Tok),
+}
+
+const DIGIT: u8 = 1;
+const HEX: u8 = 2;
+const WORD: u8 = 4;
+/// What may follow a sigil such as `%`.
+const SUFFIX: u8 = 8;
+
+/// A table with an entry for each byte.
+macro_rules! by_byte {
+    ($default:expr; $($bytes:pat => $entry:expr,)*) => {{
+        let (mut table, mut index) = ([$default; 256], 0);
+        while index < table.len() {
+            table[index] = match index as u8 { $($bytes => $entry,)* _ => $default };
+            index += 1;
+        }
+        table
+    }};
+}
+
+static CLASSES: [u8; 256] = by_byte! { 0;
+    b'0'..=b'9' => DIGIT | HEX | WORD | SUFFIX,
+    b'a'..=b'f' | b'A'..=b'F' => HEX | WORD | SUFFIX,
+    b'g'..=b'z' | b'G'..=b'Z' | b'_' | b'$' | b'.' => WORD | SUFFIX,
+    b'-' => SUFFIX,
+};
+
+static STARTS: [Start; 256] = {
+    let mut table = by_byte! { Start::Rare(Tok::Error);
+        b' ' | b'\t' | b'\n' | b'\r' | 0 => Start::Blank,
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => Start::Common(Tok::Word),
+        b'%' => Start::Common(Tok::Value),
+        b'0'..=b'9' => Start::Rare(Tok::Integer),
+        b'@' => Start::Rare(Tok::Symbol),
+        b'^' => Start::Rare(Tok::Label),
+        b'#' => Start::Rare(Tok::Hash),
+        b'!' => Start::Rare(Tok::Bang),
+        b'"' => Start::Rare(Tok::String),
+    };
+    let mut index = 0;
+    while index < PUNCTUATION.len() {
+        match (PUNCTUATION[index].0, PUNCTUATION[index].1.as_bytes()) {
+            (kind, &[only @ (b'-' | b'{' | b'/')]) => table[only as usize] = Start::Rare(kind),
+            (kind, &[only]) => table[only as usize] = Start::Common(kind),
+            _ => {}
+        }
+        index += 1;
+    }
+    table
+};
+
+#[inline]
+fn is(bytes: &[u8], at: usize, class: u8) -> bool {
+    bytes.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
+}
+
+#[inline]
+fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
+    while is(bytes, at, class) {
+        at += 1;
+    }
+    at
+}
+
+/// Behind a sigil come digits alone, or a name that starts with no digit.
+#[inline]
+fn suffix(bytes: &[u8], start: usize, kind: Tok) -> (Tok, usize) {
+    let end = skip(bytes, start, if is(bytes, start, DIGIT) { DIGIT } else { SUFFIX });
+    (if end == start { Tok::Error } else { kind }, end)
+}
+
+fn symbol(bytes: &[u8], start: usize) -> (Tok, usize) {
+    match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
+        Some(Start::Common(Tok::Word)) => (Tok::Symbol, skip(bytes, start, WORD)),
+        Some(Start::Rare(Tok::String)) => rest_of_string(bytes, start + 1, Tok::Symbol),
+        _ => (Tok::Error, start),
+    }
+}
+
+/// `12`, `0x1F`, `1.` or `1.5e-3`.
+#[inline]
+fn number(bytes: &[u8], start: usize) -> (Tok, usize) {
+    let end = skip(bytes, start + 1, DIGIT);
+    match bytes.get(end) {
+        Some(b'x') if bytes[start..end] == *b"0" && is(bytes, end + 1, HEX) => {
+            (Tok::Integer, skip(bytes, end + 1, HEX))
+        }
+        Some(b'.') => {
+            let end = skip(bytes, end + 1, DIGIT);
+            let exponent = end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'-' | b'+')));
+            let has_exponent = matches!(bytes.get(end), Some(b'e' | b'E')) && is(bytes, exponent, DIGIT);
+            (Tok::Float, if has_exponent { skip(bytes, exponent, DIGIT) } else { end })
+        }
+        _ => (Tok::Integer, end),
+    }
 }
 
 /// Every token of `text`, without the final `Eof`.
@@ -117,8 +233,8 @@ pub fn end_of_line(text: &[u8], offset: usize) -> usize {
 }
 
 /// A string that its line does not close is an error token up to the end of that line.
-fn rest_of_string(lexer: &mut Lexer<'_, Tok>) -> bool {
-    let rest = lexer.remainder().as_bytes();
+fn rest_of_string(bytes: &[u8], start: usize, kind: Tok) -> (Tok, usize) {
+    let rest = &bytes[start..];
     let (mut at, mut escapes_are_valid) = (0, true);
     let is_closed = loop {
         let stop = memchr::memchr3(b'"', b'\\', b'\n', &rest[at..]).map_or(rest.len(), |distance| at + distance);
@@ -133,8 +249,7 @@ fn rest_of_string(lexer: &mut Lexer<'_, Tok>) -> bool {
             _ => break false,
         }
     };
-    lexer.bump(at + usize::from(is_closed));
-    is_closed && escapes_are_valid
+    (if is_closed && escapes_are_valid { kind } else { Tok::Error }, start + at + usize::from(is_closed))
 }
 
 /// The byte that the escape at the start of `text` stands for, and the escape's length.

@@ -2,6 +2,7 @@
 
 use ir::{Checked, Op, Traits};
 
+use crate::memo::Signature;
 use crate::plan::{Action, Plan, Step};
 use crate::{Hook, Scratch, Verifier};
 
@@ -52,12 +53,18 @@ impl<'a, 'v> Checker<'a, 'v> {
 
     /// `None` after an error, and if the op may not fit its spec, so that nothing can build on that.
     fn check_by_itself(&mut self) -> Checked {
-        let Some(slot) = self.scratch.memo.miss(self.op) else { return self.run(&self.plan.contextual) };
+        let signature = Signature::of(self.op);
+        if signature.as_ref().is_some_and(|signature| self.scratch.memo.has_passed(signature)) {
+            return self.run(&self.plan.contextual);
+        }
         self.stage(Self::check_is_known)?;
         self.stage(Self::check_dialect_attributes)?;
         self.run(&self.plan.before_regions)?;
-        if self.op.is_registered() && !self.op.data().attrs().iter().any(|attr| self.dialect_hook(attr.0).is_some()) {
-            self.scratch.memo.remember(slot, self.op);
+        if let Some(signature) = signature
+            && self.op.is_registered()
+            && !self.op.data().attrs().iter().any(|attr| self.dialect_hook(attr.0).is_some())
+        {
+            self.scratch.memo.remember(signature);
         }
         Some(())
     }

@@ -12,7 +12,7 @@ pub(crate) struct Plan {
     pub traits: Traits,
     pub hooks: OpHooks,
     pub before_regions: Vec<Step>,
-    /// Those of `before_regions` that look at more than the op's name, types and attributes.
+    /// Those of `before_regions` that look at more than the op's signature.
     pub contextual: Vec<Step>,
     pub after_regions: Vec<Step>,
     /// Whether its regions are graphs, where no hook says.
@@ -41,7 +41,7 @@ pub(crate) enum Action {
 /// What a step looks at, which decides when it runs.
 #[derive(Clone, Copy, PartialEq)]
 enum Reach {
-    /// The op's name, types and attributes.
+    /// The op's name, types, attributes and counts.
     Signature,
     Context,
     Regions,

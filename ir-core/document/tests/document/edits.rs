@@ -132,12 +132,36 @@ fn threads_give_what_one_thread_gives() {
     let text = many_functions(2500)
         .replace("%v900 = arith.addi", "%v900 = arith.addi {")
         .replace("func.func @f1500", "module @inner {\n  func.func private @g()\n  }\n  func.func @f1500");
-    for text in
-        [text.clone(), text.replacen("module {\n", "", 1).replace("  func.func @f2000", "!t = i32\n  func.func @f2000")]
-    {
-        let in_pool = |threads| {
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| describe(&analyse(&text)))
-        };
-        assert!(in_pool(4) == in_pool(1));
+    check_threads(&text);
+    check_threads(&text.replacen("module {\n", "", 1).replace("  func.func @f2000", "!t = i32\n  func.func @f2000"));
+}
+
+#[test]
+fn threads_share_one_long_function_and_the_aliases_behind_it() {
+    let op = |n: usize| format!("    %{} = arith.addi %{n}, %0 : i32 loc(#loc{n})\n", n + 1);
+    let alias = |n: usize| format!("#loc{n} = loc(fused[#first, \"model.py\":{n}:1])\n");
+    let (ops, aliases): (String, String) = (0..6000).map(|n| (op(n), alias(n))).unzip();
+    let text = format!(
+        "#first = loc(unknown)\nmodule {{\n  func.func @f(%0: i32) {{\n{ops}    return\n  }}\n}}\n{aliases}\
+         func.func private @g() attributes {{a = #loc7}}\n"
+    );
+    assert_eq!(analyse(&text).diagnostics(), []);
+    check_threads(&text);
+    for (old, new) in [
+        ("%3000 = arith.addi", "%3000 = arith.addi {"),
+        ("%3000 = arith.addi", "%3000 = arith.addi\n    %0, %0 : i32\n    %3000 = arith.addi"),
+        ("%5000 = ", "#loc1 = loc(unknown)\n%5000 = "),
+        ("  }\n}\n", "  }\n"),
+        ("  }\n}\n", "  }\n} #loc7 = 1\n"),
+        ("#loc9 = loc(fused[#first", "#loc9 = loc(fused[#loc10"),
+    ] {
+        check_threads(&text.replacen(old, new, 1));
     }
+}
+
+fn check_threads(text: &str) {
+    let in_pool = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| describe(&analyse(text)))
+    };
+    assert!(in_pool(4) == in_pool(1));
 }

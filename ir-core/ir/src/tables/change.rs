@@ -141,16 +141,17 @@ impl Ir {
         let step = next.map_or(ORDER_STRIDE, |next| ((self[next].order - low) / 2).min(1 << 12));
         let data = &mut self[op];
         (data.parent, data.previous, data.next, data.order) = (Some(block), previous, next, low.saturating_add(step));
+        let (is_crowded, symbol, may_be_alias) = (data.order == low, data.attr(Name::SYM_NAME), data.extras.is_some());
         *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = Some(op);
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = Some(op);
         self.top_level_ops += u32::from(self.counts_as_top_level(block, op));
-        if self[op].order == low {
+        if is_crowded {
             self.renumber(op);
         }
-        if let Some(name) = self[op].attr(Name::SYM_NAME) {
+        if let Some(name) = symbol {
             let (ops, namesakes) = (&self.ops, self.symbols.entry((block, name)).or_default());
             namesakes.insert(namesakes.partition_point(|&other| ops[other].order < ops[op].order), op);
-        } else if let Some(name) = self.defined_alias(op) {
+        } else if may_be_alias && let Some(name) = self.defined_alias(op) {
             self.aliases.entry(name).or_default().push(op);
         }
     }
@@ -263,8 +264,10 @@ impl Ir {
 
     #[inline]
     pub fn set_operand(&mut self, op: OpId, index: usize, value: ValueId) {
-        if let Some(old) = self[op].operands[index].value.replace(value) {
-            self.drop_use(old, op);
+        match self[op].operands[index].value.replace(value) {
+            Some(old) if old == value => return,
+            Some(old) => self.drop_use(old, op),
+            None => {}
         }
         self[value].users.push(op);
     }

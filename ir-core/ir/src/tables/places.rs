@@ -34,7 +34,7 @@ impl Ir {
 
     /// Where `op` writes a value's name, if it does.
     pub fn spelled_range(&self, cx: &Context, op: OpId, spelled: ValueName) -> Option<TextRange> {
-        spelled.is_written().then(|| TextRange::at(self.start_of(op) + spelled.offset, spelled.name.text(cx).len()))
+        spelled.is_written().then(|| TextRange::at(self.start_of(op) + spelled.offset, spelled.name.width(cx)))
     }
 
     /// Where the value is named in its definition, or else its op.
@@ -45,7 +45,7 @@ impl Ir {
 
     pub fn label_range(&self, cx: &Context, block: BlockId) -> Option<TextRange> {
         let (data, owner) = (&self[block], self.block_owner(block)?);
-        (data.label != Name::EMPTY).then(|| TextRange::at(self.start_of(owner) + data.start, data.label.text(cx).len()))
+        (data.label != Name::EMPTY).then(|| TextRange::at(self.start_of(owner) + data.start, data.label.width(cx)))
     }
 
     /// The op that starts last, among those at any depth that start at or before `offset`.

@@ -47,6 +47,7 @@ impl Spans {
         page.spans.get(op.index() % PAGE).filter(|span| span.is_set()).map(|span| span.moved(page.base))
     }
 
+    #[inline]
     pub fn set(&mut self, op: OpId, span: Span) {
         let (number, slot) = (op.index() / PAGE, op.index() % PAGE);
         if self.pages.len() <= number {
@@ -57,7 +58,8 @@ impl Spans {
             (page.lowest, page.highest) = (u32::MAX, 0);
         }
         if page.spans.len() <= slot {
-            page.spans.resize(slot + 1, NO_SPAN);
+            // Only the first page grows by steps, as most sections never fill it.
+            page.spans.resize(if number == 0 { PAGE.min(2 * slot + 1) } else { PAGE }, NO_SPAN);
         }
         page.spans[slot] = span.moved(page.base.wrapping_neg());
         page.lowest = page.lowest.min(span.range.start);

@@ -1,6 +1,6 @@
 //! The rules of scope, applied to definitions and uses in text order.
 
-use ir::{BlockId, Ir, Name, OpId, Owner, ValueId};
+use ir::{BlockId, Ir, Name, OpId, Owner, ValueId, ValueName};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -126,7 +126,8 @@ impl Binder {
         self.definitions.push(Definition { value, position, scope_end, is_tentative, hides });
         let mut next = if is_tentative { None } else { slot.waiting.take() };
         while let Some(waiting) = next.map(|index| &mut self.waiting[index as usize]) {
-            bind_to_group(ir, waiting.op, waiting.operand as usize, value);
+            let operand = waiting.operand as usize;
+            bind_to_group(ir, waiting.op, operand, ir[waiting.op].operands()[operand].spelled, value);
             (waiting.is_bound, next) = (true, waiting.next);
         }
     }
@@ -137,10 +138,11 @@ impl Binder {
         if !spelled.is_written() {
             return;
         }
-        let slot = self.slots.entry(spelled.name).or_default();
-        match lookup(&self.definitions, slot, position, scope.visible_from) {
-            Some(definition) => bind_to_group(ir, op, operand, definition.value),
+        let slot = self.slots.get_mut(&spelled.name);
+        match slot.and_then(|slot| lookup(&self.definitions, slot, position, scope.visible_from)) {
+            Some(definition) => bind_to_group(ir, op, operand, spelled, definition.value),
             None => {
+                let slot = self.slots.entry(spelled.name).or_default();
                 let next = slot.waiting.replace(self.waiting.len() as u32);
                 self.waiting.push(Waiting { op, operand: operand as u32, is_bound: false, next });
             }
@@ -166,6 +168,9 @@ fn lookup<'d>(definitions: &'d [Definition], slot: &mut Slot, position: u32, fro
         slot.definition = ended.hides;
     }
     let latest = at(slot.definition).filter(|definition| definition.position >= from)?;
+    if !latest.is_tentative {
+        return Some(latest);
+    }
     let older = std::iter::successors(Some(latest), |definition| at(definition.hides));
     older
         .take_while(|definition| definition.position >= from)
@@ -175,18 +180,11 @@ fn lookup<'d>(definitions: &'d [Definition], slot: &mut Slot, position: u32, fro
 
 /// `%name#2` is the third value of the group that `first` starts. If there is none, it is left on `first`.
 #[inline]
-fn bind_to_group(ir: &mut Ir, op: OpId, operand: usize, first: ValueId) {
-    let wanted = ir[op].operands()[operand].spelled;
-    let sibling = match ir[first].owner {
-        Owner::Result(owner) if wanted.number > 0 => {
-            ir[owner].results().get(ir[first].index as usize + wanted.number as usize).copied()
-        }
-        _ => None,
+fn bind_to_group(ir: &mut Ir, op: OpId, operand: usize, wanted: ValueName, first: ValueId) {
+    let sibling = || {
+        let Owner::Result(owner) = ir[first].owner else { return None };
+        let value = *ir[owner].results().get(ir[first].index as usize + wanted.number as usize)?;
+        ((ir[value].spelled.name, ir[value].spelled.number) == (wanted.name, wanted.number)).then_some(value)
     };
-    let is_wanted =
-        |value: &ValueId| (ir[*value].spelled.name, ir[*value].spelled.number) == (wanted.name, wanted.number);
-    let value = sibling.filter(is_wanted).unwrap_or(first);
-    if ir[op].operands()[operand].value != Some(value) {
-        ir.set_operand(op, operand, value);
-    }
+    ir.set_operand(op, operand, if wanted.number == 0 { first } else { sibling().unwrap_or(first) });
 }

@@ -90,17 +90,11 @@ impl<'a> Parser<'a> {
         self.token = self.token_after(offset);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn token_after(&mut self, offset: u32) -> Token {
-        let token = lexer::token_from(self.text, (offset - self.base) as usize);
-        let range = token.range.moved(self.base);
-        // The lexer sees up to two more characters before it settles for `1.` over `1.e+5`, or for `{` over `{-#`.
-        let is_ambiguous = match token.kind {
-            Tok::LBrace => self.text.as_bytes().get(token.range.end as usize) == Some(&b'-'),
-            kind => matches!(kind, Tok::Integer | Tok::Float | Tok::Error),
-        };
-        self.examine(range.end + if is_ambiguous { 2 } else { 0 });
-        Token { kind: token.kind, range }
+        let (token, examined) = lexer::examine_token(self.text, (offset - self.base) as usize);
+        self.examine(examined as u32 + self.base);
+        Token { kind: token.kind, range: token.range.moved(self.base) }
     }
 
     /// The token after the current one.
@@ -171,7 +165,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn at_keyword(&self, keyword: &str) -> bool {
-        self.at(Tok::Word) && self.spelling() == keyword
+        self.at(Tok::Word) && self.token.range.len() as usize == keyword.len() && self.spelling() == keyword
     }
 
     #[inline]
@@ -219,7 +213,8 @@ impl<'a> Parser<'a> {
     /// Interns a name without taking the context's lock each time.
     #[inline]
     pub fn name(&mut self, text: &'a str) -> Name {
-        *self.known_names.entry(text).or_insert_with(|| self.cx.name(text))
+        let known = Name::numbered(text).or_else(|| self.known_names.get(text));
+        known.unwrap_or_else(|| self.known_names.insert(text, self.cx.name(text)))
     }
 
     /// Items with commas between them.
@@ -366,8 +361,10 @@ impl<'a> Parser<'a> {
         self.line_breaks_between(self.last_end, token)
     }
 
+    #[inline]
     pub(super) fn line_breaks_between(&self, end: u32, token: Token) -> bool {
-        self.slice(TextRange::new(end, token.range.start)).bytes().any(|byte| byte == b'\n' || byte == b'\r')
+        let between = TextRange::new(end, token.range.start).moved(self.base.wrapping_neg());
+        self.text.as_bytes()[between.bytes()].iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// The number of blanks before `token`, if it is the first on its line.

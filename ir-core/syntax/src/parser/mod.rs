@@ -12,6 +12,7 @@ mod parallel;
 mod region;
 mod run;
 mod section_state;
+mod spellings;
 mod surroundings;
 mod type_lists;
 
@@ -22,6 +23,7 @@ pub use cursor::{Brackets, Mark};
 pub use op_parts::{Argument, OpState, Use};
 pub use region::ensure_terminator;
 pub use run::{Boundary, Run, RunEnd, Source, parse_fragment, parse_run};
+use spellings::Spellings;
 use surroundings::Surroundings;
 pub use surroundings::is_unit;
 pub use type_lists::Types;
@@ -84,11 +86,14 @@ pub struct Parser<'a> {
     aliases: section_state::Aliases<'a>,
     /// Counts everything that makes a type more than its spelling.
     side_effects: u32,
-    known_types: FxHashMap<&'a str, Type>,
-    known_names: FxHashMap<&'a str, Name>,
-    known_ops: FxHashMap<(&'a str, surroundings::DefaultDialect<'a>), operation::Resolved<'a>>,
+    known_types: Spellings<'a, Type>,
+    known_names: Spellings<'a, Name>,
+    known_ops: Spellings<'a, operation::Resolved<'a>>,
+    /// Those written without their dialect.
+    known_short_ops: FxHashMap<(&'a str, surroundings::DefaultDialect<'a>), operation::Resolved<'a>>,
     pub(crate) scratch: Scratch,
     binder: crate::names::Binder,
+    sharing: parallel::Sharing,
     findings: Findings,
 }
 

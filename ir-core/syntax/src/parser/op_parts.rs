@@ -55,8 +55,9 @@ impl OpState<'_> {
         self.new.result_types.push(ty);
     }
 
+    #[inline]
     pub fn add_results(&mut self, types: &[Type]) {
-        self.new.result_types.extend_from_slice(types);
+        types.iter().for_each(|&ty| self.add_result(ty));
     }
 
     pub fn add_region(&mut self, region: RegionId) {

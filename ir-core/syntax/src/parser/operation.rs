@@ -171,10 +171,14 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn resolve_op(&mut self, spelling: &'a str) -> Resolved<'a> {
+        self.known_ops.get(spelling).unwrap_or_else(|| self.resolve_new_op(spelling))
+    }
+
+    fn resolve_new_op(&mut self, spelling: &'a str) -> Resolved<'a> {
         let has_dialect = spelling.bytes().any(|byte| byte == b'.');
         let default = if has_dialect { DefaultDialect::None } else { self.surroundings.default_dialect };
         let (registry, syntax) = (&self.cx.registry, self.syntax);
-        *self.known_ops.entry((spelling, default)).or_insert_with(|| {
+        let resolve = || {
             let name = match default {
                 DefaultDialect::Unknown => return Resolved::Foreign,
                 DefaultDialect::Named(dialect) => format!("{dialect}.{spelling}"),
@@ -188,7 +192,12 @@ impl<'a> Parser<'a> {
                 },
                 (None, None) => Resolved::Missing,
             }
-        })
+        };
+        if has_dialect {
+            self.known_ops.insert(spelling, resolve())
+        } else {
+            *self.known_short_ops.entry((spelling, default)).or_insert_with(resolve)
+        }
     }
 
     /// The full name of an op that another op's custom form mentions.

@@ -169,13 +169,15 @@ impl<'a> Parser<'a> {
     }
 
     fn block_ops(&mut self, block: BlockId) -> BlockEnd {
+        let mut count = 0;
         loop {
             if let Some(end) = self.block_end(self.ir[block].last()) {
                 return end;
             }
+            count += 1;
             let op = self.operation();
             self.ir.push_op(block, op);
-            for op in self.share_out_what_follows(op) {
+            for op in self.share_out_what_follows(op, count) {
                 self.ir.push_op(block, op);
             }
         }

@@ -92,8 +92,10 @@ impl<'a> Parser<'a> {
             known_types: Default::default(),
             known_names: Default::default(),
             known_ops: Default::default(),
+            known_short_ops: Default::default(),
             scratch: Default::default(),
             binder: Default::default(),
+            sharing: Default::default(),
             findings: Findings::default(),
         };
         parser.seek(start);
@@ -113,7 +115,7 @@ impl<'a> Parser<'a> {
             }
             let op = self.operation();
             ops.push(op);
-            ops.extend(self.share_out_what_follows(op));
+            ops.extend(self.share_out_what_follows(op, ops.len()));
         }
     }
 

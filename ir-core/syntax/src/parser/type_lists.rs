@@ -17,7 +17,7 @@ impl Parser<'_> {
         let Some(range) = self.likely_type_range() else { return self.nested(Self::uncached_type) };
         let spelling = self.slice(range);
         // Near the limit on depth, the same spelling could be too deep.
-        if let Some(&ty) = self.known_types.get(spelling).filter(|_| self.depth < super::MAX_DEPTH / 4) {
+        if let Some(ty) = self.known_types.get(spelling).filter(|_| self.depth < super::MAX_DEPTH / 4) {
             self.seek(range.end);
             return Ok(ty);
         }
@@ -39,12 +39,11 @@ impl Parser<'_> {
         } else if rest.first() != Some(&b'<') {
             return Some(name);
         }
-        let mut depth = 0;
-        let closes = |byte: &u8| {
-            depth += i32::from(*byte == b'<') - i32::from(*byte == b'>');
-            depth == 0
-        };
-        let length = rest.iter().take(LONGEST_REMEMBERED).position(closes)? + 1;
+        let (rest, mut depth, mut length) = (&rest[..rest.len().min(LONGEST_REMEMBERED)], 1, 1);
+        while depth > 0 {
+            length += memchr::memchr2(b'<', b'>', &rest[length..])? + 1;
+            depth += if rest[length - 1] == b'<' { 1 } else { -1 };
+        }
         Some(TextRange::new(name.start, name.end + length as u32))
     }
 
