@@ -1,12 +1,14 @@
 //! A small LSP client. It reads the server's messages in order and waits for each, never for the clock. So a message
 //! that a test does not expect fails it, at the latest when the client is dropped.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use serde_json::{Value, json};
+
+use crate::frames;
 
 pub const URI: &str = "file:///work/main.mlir";
 
@@ -46,7 +48,8 @@ impl Client {
         let mut command = Command::new(crate::BINARY);
         let mut process = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, inbox)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it)));
+        let read = move || frames::read(&mut output).map(|body| serde_json::from_slice(&body).unwrap());
+        std::thread::spawn(move || std::iter::from_fn(read).try_for_each(|message| sender.send(message)));
         Self { process, inbox, last_id: 0, uri: URI.into(), text: String::new(), version: 0 }
     }
 
@@ -67,7 +70,7 @@ impl Client {
     }
 
     pub fn send_raw(&mut self, body: &str) {
-        write!(self.process.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        self.process.stdin.as_mut().unwrap().write_all(frames::frame(body).as_bytes()).unwrap();
     }
 
     pub fn receive(&mut self) -> Value {
@@ -198,13 +201,4 @@ impl Drop for Client {
             self.wait();
         }
     }
-}
-
-fn read_message(output: &mut impl BufRead) -> Option<Value> {
-    let mut header = String::new();
-    while !header.ends_with("\r\n\r\n") {
-        output.read_line(&mut header).ok().filter(|&length| length > 0)?;
-    }
-    let length = header.strip_prefix("Content-Length: ").unwrap().trim().parse().unwrap();
-    Some(serde_json::from_reader(output.take(length)).unwrap())
 }

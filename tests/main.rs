@@ -6,6 +6,7 @@ mod client;
 mod completion;
 mod configuration;
 mod diagnostics;
+mod frames;
 mod hover;
 mod inlay_hints;
 mod lowering;
