@@ -1,6 +1,7 @@
 //! What ODS cannot say about each dialect. A dialect's folder has a `register` function that fills the [`Hooks`].
 
 mod acc;
+pub mod affine;
 mod arith;
 mod atomic;
 mod bufferization;
@@ -14,6 +15,7 @@ mod fir;
 pub mod fold;
 mod func;
 pub mod function_syntax;
+mod handwritten_ops;
 mod hlfir;
 mod index;
 pub mod index_list;
@@ -38,6 +40,7 @@ fn register_all(hooks: &mut Hooks) {
     let dialects: &[fn(&mut Hooks)] = &[
         // One line per dialect, in alphabetical order.
         acc::register,
+        affine::register,
         arith::register,
         bufferization::register,
         builtin::register,

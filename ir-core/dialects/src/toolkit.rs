@@ -14,6 +14,8 @@ pub struct Hooks {
     pub verify: verify::Hooks,
     /// The C++ functions that specs call, by the name that the specs use.
     pub natives: Vec<(&'static str, NativeFn)>,
+    /// Ops that MLIR defines without ODS, by their full names.
+    pub handwritten_ops: Vec<&'static str>,
 }
 
 impl Hooks {
@@ -42,7 +44,8 @@ impl Toolkit {
     pub fn with_dialects(more: impl IntoIterator<Item = (String, Arc<dyn DialectSource>)>) -> Arc<Self> {
         let mut hooks = Hooks::default();
         crate::register_all(&mut hooks);
-        let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), Arc::new(specs) as Arc<dyn DialectSource>));
+        let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks.handwritten_ops);
+        let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs)));
         Arc::new(Self {
             registry: Arc::new(Registry::new(bundled.chain(more)).with_natives(hooks.natives)),
             syntax: Arc::new(Syntax::new(hooks.syntax)),

@@ -3,12 +3,14 @@
 
 mod constants;
 mod numbers;
+pub(crate) mod shaped;
 
 use std::sync::{Arc, LazyLock};
 
 pub use constants::*;
 use ir::{Attr, Context, NewOp, Op, OpMap, OpName, OpSet, Traits, Type, Value, ValueId, def_name, op_name};
 pub use numbers::{Int, Real};
+pub use shaped::element_at;
 use smallvec::SmallVec;
 
 pub enum Fold {
@@ -31,6 +33,8 @@ pub struct Update {
     pub attrs: Vec<(&'static str, Option<Attr>)>,
     /// Whether the op's two regions change places.
     pub swaps_regions: bool,
+    /// Results whose users get an `arith.constant` of type `index`, which no conversion hears of.
+    pub index_results: Vec<(ValueId, i64)>,
 }
 
 impl From<Value<'_>> for Fold {
@@ -80,11 +84,15 @@ static FOLDERS: LazyLock<Folders> = LazyLock::new(|| {
     folders.add(OpName::CAST, fold_cast);
     let dialects: &[fn(&mut Folders)] = &[
         // One line per dialect, in alphabetical order.
+        crate::affine::fold::register,
         crate::arith::fold::register,
         crate::complex::fold::register,
         crate::index::fold::register,
         crate::llvm::fold::register,
         crate::math::fold::register,
+        crate::memref::fold::register,
+        crate::scf::fold::register,
+        crate::tensor::fold::register,
     ];
     dialects.iter().for_each(|register| register(&mut folders));
     folders

@@ -3,9 +3,10 @@
 mod access;
 mod allocation;
 mod casts;
+pub(crate) mod fold;
 mod reshapes;
 mod subview;
-mod syntax;
+pub(crate) mod syntax;
 
 use std::iter::repeat_n;
 

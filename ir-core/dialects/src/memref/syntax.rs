@@ -53,7 +53,7 @@ impl Access {
     }
 }
 
-fn ranked_memref_type(p: &mut Parser<'_>) -> Parsed<Type> {
+pub(crate) fn ranked_memref_type(p: &mut Parser<'_>) -> Parsed<Type> {
     p.type_of_class(&ir::spec::Class::Builtin("MemRefType".to_owned()))
 }
 
@@ -137,6 +137,13 @@ fn print_generic_atomic_rmw<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 /// `%memref[%i], read, locality<3>, data : type`.
 fn parse_prefetch<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let access = Access::parse(p)?;
+    parse_prefetch_hints(p, op)?;
+    p.expect(Tok::Colon)?;
+    ranked_memref_type(p).map(|ty| access.add_to(op, ty))
+}
+
+/// `, read, locality<3>, data`.
+pub(crate) fn parse_prefetch_hints<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect(Tok::Comma)?;
     let direction = p.keyword()?;
     p.expect(Tok::Comma)?;
@@ -149,8 +156,6 @@ fn parse_prefetch<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect(Tok::Greater)?;
     p.expect(Tok::Comma)?;
     let cache = p.keyword()?;
-    p.expect(Tok::Colon)?;
-    access.add_to(op, ranked_memref_type(p)?);
     if !matches!(direction, "read" | "write") {
         return p.fail_at(op.name_range, "rw specifier has to be 'read' or 'write'");
     } else if !matches!(cache, "data" | "instr") {
@@ -166,9 +171,15 @@ fn print_prefetch<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     // The parser takes no other attributes.
     let values = &mut (op.attrs().count() == 3).then(|| op.operands())?;
     let ty = Access::print(p, op, values).filter(|_| Values::is_empty(*values))?;
+    print_prefetch_hints(p, op)?;
+    p.write(format_args!(" : {}", ty.show(op.cx())));
+    Some(())
+}
+
+pub(crate) fn print_prefetch_hints(p: &mut Printer<'_>, op: Op<'_>) -> Checked {
     let direction = if op.attr("isWrite")?.as_bool()? { "write" } else { "read" };
     let cache = if op.attr("isDataCache")?.as_bool()? { "data" } else { "instr" };
-    p.write(format_args!(", {direction}, locality<{}>, {cache} : {}", op.int_attr("localityHint")?, ty.show(op.cx())));
+    p.write(format_args!(", {direction}, locality<{}>, {cache}", op.int_attr("localityHint")?));
     Some(())
 }
 

@@ -1,8 +1,9 @@
 //! `scf`.
 
 mod flow;
-mod parse;
-mod print;
+pub(crate) mod fold;
+pub(crate) mod parse;
+pub(crate) mod print;
 mod verify;
 
 use crate::Hooks;

@@ -18,16 +18,16 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.directive("scf", cases.printed_by(super::print::switch_cases));
 }
 
-fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument], terminator: OpName) -> Parsed {
+pub(crate) fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument], terminator: OpName) -> Parsed {
     p.add_region(op, arguments).map(|region| p.ensure_terminator(region, terminator))
 }
 
-fn set_types(arguments: &mut [Argument], types: &[Type]) {
+pub(crate) fn set_types(arguments: &mut [Argument], types: &[Type]) {
     arguments.iter_mut().zip(types).for_each(|(argument, &ty)| argument.ty = ty);
 }
 
 /// `(%i, %j)`.
-fn induction_variables(p: &mut Parser<'_>) -> Parsed<Vec<Argument>> {
+pub(crate) fn induction_variables(p: &mut Parser<'_>) -> Parsed<Vec<Argument>> {
     let mut variables = p.arguments(Brackets::Paren, false)?;
     variables.iter_mut().for_each(|variable| variable.ty = Type::INDEX);
     Ok(variables)
@@ -110,10 +110,15 @@ fn in_parallel<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 /// `%condition -> (i32) {...} else {...}`.
 fn if_else<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_operand(p.operand()?, Type::I1);
+    branches(p, op, op_name!("scf.yield"))
+}
+
+/// What follows the condition of an `if`.
+pub(crate) fn branches<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, terminator: OpName) -> Parsed {
     op.add_results(&p.optional_arrow_types()?);
-    body(p, op, &[], op_name!("scf.yield"))?;
+    body(p, op, &[], terminator)?;
     if p.eat_keyword("else") {
-        body(p, op, &[], op_name!("scf.yield"))?;
+        body(p, op, &[], terminator)?;
     } else {
         op.add_region(p.empty_region());
     }

@@ -17,14 +17,24 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// A region whose arguments the header has named, less the terminator that the parser would add.
-fn body<'a>(p: &mut Printer<'a>, op: Op<'a>, index: usize, terminator: impl Into<Option<ir::OpName>>) -> Checked {
+pub(crate) fn body<'a>(
+    p: &mut Printer<'a>,
+    op: Op<'a>,
+    index: usize,
+    terminator: impl Into<Option<ir::OpName>>,
+) -> Checked {
     p.text(" ");
     p.region(op.region_at(index)?, RegionStyle::eliding(terminator).without_entry_arguments());
     Some(())
 }
 
 /// `prefix(%argument = %init)`, or nothing if there are no inits.
-fn assignments<'a>(p: &mut Printer<'a>, prefix: &str, arguments: impl Iterator<Item = Value<'a>>, inits: Values<'a>) {
+pub(crate) fn assignments<'a>(
+    p: &mut Printer<'a>,
+    prefix: &str,
+    arguments: impl Iterator<Item = Value<'a>>,
+    inits: Values<'a>,
+) {
     if !inits.is_empty() {
         p.write(format_args!("{prefix}("));
         p.list(arguments.zip(inits), |p, (argument, init)| {
@@ -36,7 +46,7 @@ fn assignments<'a>(p: &mut Printer<'a>, prefix: &str, arguments: impl Iterator<I
     }
 }
 
-fn parenthesized_results(p: &mut Printer<'_>, op: Op<'_>) {
+pub(crate) fn parenthesized_results(p: &mut Printer<'_>, op: Op<'_>) {
     if !op.results().is_empty() {
         p.text(" -> (");
         p.types(op.results().types());
@@ -44,7 +54,7 @@ fn parenthesized_results(p: &mut Printer<'_>, op: Op<'_>) {
     }
 }
 
-fn parenthesized<'a>(p: &mut Printer<'a>, prefix: &str, values: impl IntoIterator<Item = Value<'a>>) {
+pub(crate) fn parenthesized<'a>(p: &mut Printer<'a>, prefix: &str, values: impl IntoIterator<Item = Value<'a>>) {
     p.write(format_args!("{prefix}("));
     p.values(values);
     p.text(")");
@@ -110,12 +120,17 @@ fn if_else<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.value(op.operand_at(0)?);
     parenthesized_results(p, op);
-    body(p, op, 0, op_name!("scf.yield"))?;
+    branches(p, op, op_name!("scf.yield"))?;
+    p.attr_dict(op, &[]);
+    Some(())
+}
+
+pub(crate) fn branches<'a>(p: &mut Printer<'a>, op: Op<'a>, terminator: ir::OpName) -> Checked {
+    body(p, op, 0, terminator)?;
     if !op.region_at(1)?.is_empty() {
         p.text(" else");
-        body(p, op, 1, op_name!("scf.yield"))?;
+        body(p, op, 1, terminator)?;
     }
-    p.attr_dict(op, &[]);
     Some(())
 }
 

@@ -1,6 +1,7 @@
 //! `tensor`. All of its ops have declarative formats.
 
 mod construction;
+pub(crate) mod fold;
 mod reshapes;
 mod slices;
 
