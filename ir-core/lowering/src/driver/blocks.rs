@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use ir::{BlockId, Ir, OpId, Owner, RegionId, Type, ValueId};
+use ir::{BlockId, Ir, NewOp, OpId, Owner, RegionId, Type, ValueId};
+use smallvec::SmallVec;
 
 use super::rewriter::Replacement;
 use super::undo::Change;
@@ -30,6 +31,30 @@ impl<C> Rewriter<'_, '_, C> {
     /// A region for an op that is about to be created.
     pub fn create_region(&mut self) -> RegionId {
         self.module.ir.create_region()
+    }
+
+    /// Creates an op with `count` empty regions. They must be filled afterwards, so that undoing empties them first.
+    pub fn create_with_regions(&mut self, mut new: NewOp, count: usize) -> (OpId, SmallVec<[RegionId; 4]>) {
+        new.regions = (0..count).map(|_| self.create_region()).collect();
+        let regions = new.regions.clone();
+        (self.create(new), regions)
+    }
+
+    /// Replaces an op by a new one that takes over its regions.
+    pub fn replace_with_regions(&mut self, op: OpId, new: NewOp) -> Rewritten {
+        let (new, regions) = self.create_with_regions(new, self.ir()[op].regions().len());
+        for (index, region) in regions.into_iter().enumerate() {
+            self.inline_region(self.region(op, index)?, Slot::End(region))?;
+        }
+        self.replace(op, &self.results(new))
+    }
+
+    pub fn entry(&self, region: RegionId) -> Rewritten<BlockId> {
+        self.ir()[region].blocks().first().copied().ok_or(Cause::MALFORMED)
+    }
+
+    pub fn terminator(&self, block: BlockId) -> Rewritten<OpId> {
+        self.ir()[block].last().ok_or(Cause::MALFORMED)
     }
 
     pub fn region(&self, op: OpId, index: usize) -> Rewritten<RegionId> {
@@ -80,6 +105,13 @@ impl<C> Rewriter<'_, '_, C> {
     pub fn inline_region(&mut self, region: RegionId, slot: Slot) -> Rewritten {
         let (to, at) = self.position(slot)?;
         self.move_blocks(region, 0..self.ir()[region].blocks().len(), to, at);
+        Ok(())
+    }
+
+    /// Makes a block the last of its region.
+    pub fn move_to_end(&mut self, block: BlockId) -> Rewritten {
+        let (region, position) = self.position(Slot::Before(block))?;
+        self.move_blocks(region, position..position + 1, region, self.ir()[region].blocks().len() - 1);
         Ok(())
     }
 

@@ -151,7 +151,7 @@ impl<C> Rewriter<'_, '_, C> {
         if kind == MaterializationKind::Argument && range.start >= start {
             self.module.ir[cast].name_range = range.moved(start.wrapping_neg());
         }
-        self.changes.push(Change::CreatedCast(cast));
+        self.changes.push(Change::CreatedUnchecked(cast));
         self.requested.insert(cast);
         self.requests.push(Request { cast, kind, value: place, original: self.ty(value) });
         self.results(cast)
@@ -194,7 +194,7 @@ impl<C> Rewriter<'_, '_, C> {
         matches!(ir[value].owner, Owner::Result(op) if ir[op].parent() == ir[user].parent() && !ir.is_before(op, user))
     }
 
-    fn rewire_now(&mut self, old: ValueId, new: ValueId) {
+    pub(super) fn rewire_now(&mut self, old: ValueId, new: ValueId) {
         let is_argument = matches!(self.ir()[old].owner, Owner::Argument(_));
         for user in self.ir()[old].users().to_vec().into_iter().rev() {
             let position = self.ir()[user].operands().iter().position(|operand| operand.value == Some(old));

@@ -4,6 +4,7 @@
 mod blocks;
 mod casts;
 mod foreign;
+mod cloning;
 mod mapping;
 mod materialize;
 mod order;
@@ -246,6 +247,14 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
         }
         for (name, value) in update.attrs {
             rewriter.set_attr(op, rewriter.name(name), value);
+        }
+        for (result, number) in update.index_results {
+            let value = [("value", rewriter.cx.integer_attr(number, ir::Type::INDEX))];
+            let constant = rewriter.draft(ir::op_name!("arith.constant"), &[], &[ir::Type::INDEX], &value);
+            (rewriter.at, rewriter.subject) = (rewriter.before(op), op);
+            let constant = rewriter.insert(constant);
+            rewriter.changes.push(Change::CreatedUnchecked(constant));
+            rewriter.rewire_now(result, rewriter.results(constant)[0]);
         }
         if let (true, &[first, second]) = (update.swaps_regions, rewriter.ir()[op].regions()) {
             let [firsts, seconds] = [first, second].map(|region| rewriter.ir()[region].blocks().len());

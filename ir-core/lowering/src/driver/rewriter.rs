@@ -203,6 +203,23 @@ impl<'m, 'a, C> Rewriter<'m, 'a, C> {
         self.ir()[op].results()[0]
     }
 
+    /// An op whose result has the type of its last operand.
+    pub fn like_last(&mut self, name: OpName, operands: &[ValueId], attrs: Attrs<'_>) -> ValueId {
+        let ty = operands.last().map_or(Type::UNKNOWN, |&last| self.ty(last));
+        self.build(name, operands, ty, attrs)
+    }
+
+    /// A comparison op of this name, whose predicate has this number.
+    pub fn compare(&mut self, name: OpName, predicate: i64, lhs: ValueId, rhs: ValueId) -> ValueId {
+        let ty = self.ty(lhs).with_element(self.cx, Type::I1);
+        self.build(name, &[lhs, rhs], ty, &[("predicate", self.cx.integer_attr(predicate, Type::I64))])
+    }
+
+    /// A branch with one destination.
+    pub fn draft_jump(&self, name: OpName, to: BlockId, operands: &[ValueId]) -> NewOp {
+        NewOp { successors: vec![to.into()], ..self.draft(name, operands, &[], &[]) }
+    }
+
     /// Creates an op with no result.
     pub fn emit(&mut self, name: OpName, operands: &[ValueId], attrs: Attrs<'_>) -> OpId {
         self.create(self.draft(name, operands, &[], attrs))

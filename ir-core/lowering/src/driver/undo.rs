@@ -7,8 +7,8 @@ use super::{Rewriter, Values};
 
 pub(super) enum Change {
     CreatedOp(OpId),
-    /// A cast that stands for a materialization. Unlike other new ops, it need not be legal.
-    CreatedCast(OpId),
+    /// A new op that need not be legal: the cast of a materialization, or a constant that a folder made itself.
+    CreatedUnchecked(OpId),
     CreatedBlock(BlockId),
     /// The ops from `first` to `last` were before `next` in `block`.
     MovedOps {
@@ -66,7 +66,7 @@ impl<C> Rewriter<'_, '_, C> {
         let ir = &mut self.module.ir;
         for change in self.changes.drain(to.changes..).rev() {
             match change {
-                Change::CreatedOp(op) | Change::CreatedCast(op) => {
+                Change::CreatedOp(op) | Change::CreatedUnchecked(op) => {
                     for successor in ir[op].successors().iter().filter_map(|successor| successor.block) {
                         self.predecessors.entry(successor).or_default().retain(|branch| *branch != op);
                     }

@@ -3,7 +3,8 @@
 use ir::{Attr, NewOp, OpId, OpName, Type, ValueId, def_name, op_name};
 
 use super::{Builder, types};
-use crate::driver::{Attrs, Values};
+use crate::Cause;
+use crate::driver::{Rewritten, Values};
 
 /// The predicates of `llvm.icmp`, `arith.cmpi` and `index.cmp`, which are numbered alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +20,30 @@ pub enum Predicate {
     Ugt,
     Uge,
 }
+
+#[derive(Clone, Copy, Debug)]
+pub enum AtomicOrdering {
+    Monotonic = 2,
+    AcquireRelease = 6,
+}
+
+/// The `bin_op` of `llvm.atomicrmw` for each kind of `memref.atomic_rmw` that has one.
+const ATOMIC_OPERATIONS: [(&str, i64); 14] = [
+    ("assign", 0),
+    ("addi", 1),
+    ("andi", 3),
+    ("ori", 5),
+    ("xori", 6),
+    ("maxs", 7),
+    ("mins", 8),
+    ("maxu", 9),
+    ("minu", 10),
+    ("addf", 11),
+    ("maxnumf", 13),
+    ("minnumf", 14),
+    ("maximumf", 19),
+    ("minimumf", 20),
+];
 
 #[derive(Clone, Copy, Debug)]
 pub enum GepIndex {
@@ -49,12 +74,6 @@ impl Builder<'_, '_> {
         self.build(op_name!("llvm.mlir.poison"), &[], ty, &[])
     }
 
-    /// An op whose result has the type of its last operand.
-    pub fn like_last(&mut self, name: OpName, operands: &[ValueId], attrs: Attrs<'_>) -> ValueId {
-        let ty = operands.last().map_or(Type::UNKNOWN, |&last| self.ty(last));
-        self.build(name, operands, ty, attrs)
-    }
-
     pub fn add(&mut self, lhs: ValueId, rhs: ValueId) -> ValueId {
         self.like_last(op_name!("llvm.add"), &[lhs, rhs], &[])
     }
@@ -73,12 +92,6 @@ impl Builder<'_, '_> {
 
     pub fn select(&mut self, condition: ValueId, then: ValueId, otherwise: ValueId) -> ValueId {
         self.like_last(op_name!("llvm.select"), &[condition, then, otherwise], &[])
-    }
-
-    /// A comparison op of this name, whose predicate has this number.
-    pub fn compare(&mut self, name: OpName, predicate: i64, lhs: ValueId, rhs: ValueId) -> ValueId {
-        let ty = self.ty(lhs).with_element(self.cx, Type::I1);
-        self.build(name, &[lhs, rhs], ty, &[("predicate", self.cx.integer_attr(predicate, Type::I64))])
     }
 
     pub fn icmp(&mut self, predicate: Predicate, lhs: ValueId, rhs: ValueId) -> ValueId {
@@ -139,6 +152,40 @@ impl Builder<'_, '_> {
 
     pub fn store(&mut self, value: ValueId, address: ValueId) -> OpId {
         self.emit(op_name!("llvm.store"), &[value, address], &[])
+    }
+
+    /// `kind` is as `memref.atomic_rmw` spells it. Gives the old value.
+    pub fn atomic_update(
+        &mut self,
+        kind: &str,
+        address: ValueId,
+        value: ValueId,
+        ordering: AtomicOrdering,
+    ) -> Rewritten<ValueId> {
+        let found = ATOMIC_OPERATIONS.into_iter().find(|(name, _)| *name == kind);
+        let (_, operation) = found.ok_or(Cause::Declined("LLVM has no atomic instruction of its kind"))?;
+        let attrs = [("bin_op", operation), ("ordering", ordering as i64)];
+        let attrs = attrs.map(|(name, number)| (name, self.cx.integer_attr(number, Type::I64)));
+        Ok(self.like_last(op_name!("llvm.atomicrmw"), &[address, value], &attrs))
+    }
+
+    pub fn save_stack(&mut self) -> ValueId {
+        self.build(op_name!("llvm.intr.stacksave"), &[], self.pointer_type(), &[])
+    }
+
+    pub fn restore_stack(&mut self, saved: ValueId) {
+        self.emit(op_name!("llvm.intr.stackrestore"), &[saved], &[]);
+    }
+
+    pub fn address_as_index(&mut self, address: ValueId) -> ValueId {
+        self.build(op_name!("llvm.ptrtoint"), &[address], self.types.index, &[])
+    }
+
+    /// The bytes that `count` elements take, as the address of the one behind them in an array at null.
+    pub fn bytes_of(&mut self, element: Type, count: GepIndex) -> ValueId {
+        let null = self.build(op_name!("llvm.mlir.zero"), &[], self.pointer_type(), &[]);
+        let end = self.gep(element, null, &[count], 0);
+        self.address_as_index(end)
     }
 
     pub fn memcpy(&mut self, to: ValueId, from: ValueId, bytes: ValueId) -> OpId {

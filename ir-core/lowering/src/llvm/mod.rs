@@ -8,7 +8,7 @@ mod symbols;
 
 use std::sync::LazyLock;
 
-pub use build::{GepIndex, Predicate};
+pub use build::{AtomicOrdering, GepIndex, Predicate};
 pub use converter::{LlvmTypes, address_space};
 pub use descriptor::Field;
 pub use dialects::llvm::types;

@@ -5,10 +5,16 @@ mod cf_to_llvm;
 mod complex_to_llvm;
 mod func_to_llvm;
 mod index_to_llvm;
+mod lower_affine;
 mod math_to_llvm;
+mod memref_to_llvm;
 mod openmp_to_llvm;
+mod plain;
 mod reconcile;
+mod reductions;
 mod remedies;
+mod scf_to_cf;
+mod scf_to_openmp;
 mod to_llvm;
 mod ub_to_llvm;
 
@@ -62,6 +68,10 @@ const BUILTINS: &[Builtin] = &[
     math_to_llvm::PASS,
     ub_to_llvm::PASS,
     complex_to_llvm::PASS,
+    memref_to_llvm::PASS,
+    lower_affine::PASS,
+    scf_to_cf::PASS,
+    scf_to_openmp::PASS,
     reconcile::PASS,
     openmp_to_llvm::PASS,
     to_llvm::PASS,

@@ -2,7 +2,7 @@
 
 use ir::{NewOp, Op, op_set};
 
-use super::{Builtin, arith_to_llvm, cf_to_llvm, func_to_llvm};
+use super::{Builtin, arith_to_llvm, cf_to_llvm, func_to_llvm, memref_to_llvm};
 use crate::Cause;
 use crate::driver::{Legality, Match, Rewritten, Slot, Target};
 use crate::llvm::{Builder, LazyRules, LlvmPatterns, LlvmTypes, Rules, standard_target};
@@ -14,7 +14,13 @@ pub(super) const PASS: Builtin = Builtin {
 };
 
 static RULES: LazyRules = LazyRules::new(|| {
-    let adders = [arith_to_llvm::add_patterns, cf_to_llvm::add_patterns, func_to_llvm::add_patterns, add_patterns];
+    let adders = [
+        arith_to_llvm::add_patterns,
+        cf_to_llvm::add_patterns,
+        memref_to_llvm::add_patterns,
+        func_to_llvm::add_patterns,
+        add_patterns,
+    ];
     Rules::new(with_legality(standard_target()), &adders)
 });
 
@@ -54,9 +60,7 @@ fn retype(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
         }
     }
     let old_regions = b.ir()[m.op].regions().to_vec();
-    new.regions = old_regions.iter().map(|_| b.create_region()).collect();
-    let regions = new.regions.clone();
-    let new = b.create(new);
+    let (new, regions) = b.create_with_regions(new, old_regions.len());
     for (old, new) in old_regions.into_iter().zip(regions) {
         b.inline_region(old, Slot::End(new))?;
         b.convert_region(new)?;

@@ -18,6 +18,7 @@ const PATTERNS: &[(&str, Adder)] = &[
     ("func", func_to_llvm::add_patterns),
     ("index", index_to_llvm::add_patterns),
     ("math", math_to_llvm::add_patterns),
+    ("memref", memref_to_llvm::add_patterns),
     ("omp", openmp_to_llvm::add_patterns),
     ("ub", ub_to_llvm::add_patterns),
 ];
