@@ -59,10 +59,15 @@ pub(super) fn number_at(cx: &Context, params: &[Option<Attr>], index: usize) -> 
     attr_at(params, index).as_int(cx).unwrap_or_default()
 }
 
+/// A KIND or a rank. Flang reads it with a sign and keeps it without.
+fn small_number(p: &mut Parser<'_>) -> Parsed<i64> {
+    p.sized_integer(32, true).map(|value| i64::from(value as u32))
+}
+
 /// `<4>`.
 fn parse_numbered(p: &mut Parser<'_>, kind: Kind) -> Parsed<Type> {
     p.expect(Tok::Less)?;
-    let value = p.sized_integer(32, true)?;
+    let value = small_number(p)?;
     p.expect(Tok::Greater).map(|()| kind.with(p.cx, &[number(p.cx, value)]))
 }
 
@@ -141,7 +146,7 @@ fn print_array(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Form
 /// `<1>`, `<1,10>` or `<1,?>`.
 fn parse_character(p: &mut Parser<'_>) -> Parsed<Type> {
     p.expect(Tok::Less)?;
-    let kind = p.sized_integer(32, true)?;
+    let kind = small_number(p)?;
     let length = match p.eat(Tok::Comma) {
         true if p.eat(Tok::Question) => UNKNOWN_LENGTH,
         true => p.integer()?,
