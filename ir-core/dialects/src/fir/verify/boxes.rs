@@ -101,11 +101,22 @@ fn can_describe(described: FirType<'_>, actual: FirType<'_>) -> bool {
     described == actual || described.kind == Kind::None || described.may_have_length_of(actual)
 }
 
+/// Flang finds no element type in a box that directly holds a scalar of an intrinsic type.
+fn compared_element(descriptor: FirType<'_>) -> Option<FirType<'_>> {
+    let held = descriptor.inner()?;
+    match held.kind {
+        Kind::Array | Kind::Heap | Kind::Ptr => held.inner().map(FirType::scalar),
+        kind => (kind == Kind::Record).then_some(held),
+    }
+}
+
 fn rebox_assumed_rank(op: Op<'_>) -> Checked {
     let input = FirType::of_operand(op, "box")?;
     ensure!(op, input.dereferenced().is_box(), "input must be a box or box address");
-    let (from, to) = (input.element(), FirType::of_result(op)?.element());
-    let fits = can_describe(to, from) || (from.kind == Kind::Record && to.kind == Kind::Record);
+    let fits = match (compared_element(input.dereferenced()), compared_element(FirType::of_result(op)?)) {
+        (Some(from), Some(to)) => can_describe(to, from) || (from.kind == Kind::Record && to.kind == Kind::Record),
+        (from, to) => to.map_or(from.is_none(), |to| to.kind == Kind::None),
+    };
     ensure!(op, fits, "input and output element types are incompatible");
     Some(())
 }
