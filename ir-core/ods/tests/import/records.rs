@@ -116,7 +116,7 @@ fn an_encoded_dialect_reads_back() {
     let dialect = &import.dialects[0];
     let text = ods::encode(dialect).unwrap();
     assert_eq!(text.matches("Float32Type").count(), 1);
-    let file = SpecFile::new(text.leak());
+    let file = SpecFile::new(text);
     assert_eq!((file.spec(), file.op_names()), (dialect.spec(), dialect.op_names()));
     for name in ["toy.a", "toy.b", "toy.c"] {
         assert_eq!(file.op(name), dialect.op(name));
