@@ -96,7 +96,8 @@ impl Client {
     }
 
     pub fn ask(&mut self, feature: &str, offset: usize) -> Value {
-        let (document, context) = (json!({"uri": self.uri}), json!({"includeDeclaration": true, "triggerKind": 1}));
+        let (document, context) =
+            (json!({"uri": self.uri}), json!({"includeDeclaration": true, "triggerKind": 1, "isRetrigger": false}));
         let params = json!({"textDocument": document, "position": self.position(offset), "context": context});
         self.request(&format!("textDocument/{feature}"), params)
     }
@@ -137,10 +138,10 @@ impl Client {
         message["params"]["diagnostics"].as_array().unwrap().clone()
     }
 
-    /// The code actions for a cursor.
+    /// The quick fixes for a cursor.
     pub fn actions(&mut self, offset: usize) -> Vec<Value> {
         let range = json!({"start": self.position(offset), "end": self.position(offset)});
-        let params = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": []}});
+        let params = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": [], "only": ["quickfix"]}});
         self.request("textDocument/codeAction", params).as_array().unwrap().clone()
     }
 

@@ -100,3 +100,67 @@ fn comments_and_strings_get_nothing() {
     assert!(in_function("// %$0").is_empty());
     assert!(in_function("cf.assert %x, \"%$0\"").is_empty());
 }
+
+#[test]
+fn an_op_comes_with_a_snippet_if_nothing_follows_it() {
+    let inserted = |client: &mut Client, line: &str| {
+        let (text, cursor) = split_cursor(&format!("func.func @f() {{\n  {line}\n  return\n}}"));
+        client.open(&text);
+        client.ask("completion", cursor)["items"][0]["textEdit"]["newText"].as_str().unwrap().to_owned()
+    };
+    let mut client = Client::editor();
+    assert_eq!(inserted(&mut client, "%y = arith.addi$0"), "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:type}");
+    assert!(inserted(&mut client, "%y = arith.cmpi$0").starts_with("arith.cmpi ${1|eq,ne,slt,"));
+    assert_eq!(inserted(&mut client, "scf.if$0"), "scf.if ${1:%condition} {\n\t$2\n}");
+    assert_eq!(inserted(&mut client, "call$0"), "call ${1:@callee}(${2:%operands}) : (${3:inputs}) -> ${4:result}");
+    assert_eq!(inserted(&mut client, "%y = arith.addi$0 %a, %b : i32"), "arith.addi");
+    assert_eq!(inserted(&mut Client::start(), "%y = arith.addi$0"), "arith.addi");
+}
+
+#[test]
+fn values_of_the_wanted_type_come_first() {
+    let head = "func.func private @g(f32)\nfunc.func @f(%real: f32, %m: memref<f32>, %n: i64) -> i64 {\n  %near = arith.constant 1 : i32\n  ";
+    let first = |line: &str| offered(&format!("{head}{line}\n}}")).remove(0);
+    assert_eq!(first("%y = arith.addf %$0"), "%real");
+    assert_eq!(first("%y = arith.addi %n, %$0"), "%n");
+    assert_eq!(first("%y = memref.load $0"), "%m");
+    assert_eq!(first("call @g(%$0"), "%real");
+    assert_eq!(first("return %$0"), "%n");
+    assert_eq!(first("my.op %$0 : memref<f32>"), "%m");
+    with_and_without_errors(&format!("{head}return %$0n : i64\n}}"), |client, cursor| {
+        assert_eq!(labels(client, cursor)[..2], ["%n", "%near"]);
+    });
+}
+
+#[test]
+fn the_form_says_which_keywords_and_cases_may_follow() {
+    assert_eq!(in_function("%y = arith.cmpi s$0"), ["slt", "sle", "sgt", "sge"]);
+    assert_eq!(in_function("%y = arith.addi %x, %x $0"), ["overflow"]);
+    assert_eq!(in_function("%y = arith.addi %x, %x overflow<nsw, nu$0"), ["nuw"]);
+    assert_eq!(in_function("scf.for %i = %x to %x $0"), ["step"]);
+    assert_eq!(in_function("omp.parallel if(%x) proc_bind(cl$0"), ["close"]);
+    assert_eq!(in_function("omp.parallel if(%x) num$0"), ["num_threads"]);
+    assert_eq!(in_function("my.op {a = #arith.fastmath<nn$0"), ["nnan"]);
+    with_and_without_errors("func.func $0private @f()", |client, cursor| {
+        assert_eq!(labels(client, cursor), ["public", "private", "nested"]);
+    });
+}
+
+#[test]
+fn a_dictionary_offers_the_attributes_that_are_left() {
+    with_and_without_errors("%m = memref.alloc() {$0} : memref<f32>", |client, cursor| {
+        assert_eq!(labels(client, cursor), ["alignment"]);
+    });
+    assert_eq!(in_function("%y = \"arith.cmpi\"(%x, %x) <{p$0"), ["predicate"]);
+    assert_eq!(offered("#a = affine_$0"), ["affine_map", "affine_set"]);
+}
+
+#[test]
+fn an_open_bracket_behind_the_cursor_is_no_obstacle() {
+    assert_eq!(in_function("%y = math.floor %o$0 : tensor<"), ["%one"]);
+}
+
+#[test]
+fn the_types_of_the_operands_come_first() {
+    assert_eq!(offered("func.func @f(%m: memref<4xf32>) {\n  memref.dealloc %m : $0\n}")[0], "memref<4xf32>");
+}

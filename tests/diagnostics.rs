@@ -30,3 +30,29 @@ fn an_unknown_dialect_is_a_warning_until_a_run_line_allows_it() {
     assert!(client.replace("RxUN", "RUN").is_empty());
     assert_eq!(client.replace("// RUN:", "// not RUN:").len(), 1);
 }
+
+#[test]
+fn a_client_that_pulls_diagnostics_is_sent_none() {
+    let mut client = Client::spawn(&[]);
+    assert!(client.initialize(json!({"textDocument": {"diagnostic": {}}}))["diagnosticProvider"].is_object());
+    for (text, count) in [(REDEFINED, 1), ("func.func private @f()", 0)] {
+        let document = json!({"uri": client.uri, "languageId": "mlir", "version": 1, "text": text});
+        client.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let report = client.ask_document("diagnostic", json!({}));
+        assert_eq!((&report["kind"], report["items"].as_array().unwrap().len()), (&json!("full"), count));
+    }
+}
+
+#[test]
+fn a_client_that_pulls_is_told_when_a_preview_has_found_more() {
+    let mut client = Client::spawn(&[]);
+    client.initialize(
+        json!({"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": true}}}),
+    );
+    let text = "// RUN: mlir-opt %s -convert-cf-to-llvm\n!t = tensor<f32>
+ func.func @f(%x: !t) {\n cf.br ^b(%x : !t)\n^b(%y: !t):\n return\n}";
+    let document = json!({"uri": client.uri, "languageId": "mlir", "version": 1, "text": text});
+    client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    assert_eq!(client.receive()["method"], "workspace/diagnostic/refresh");
+    assert_ne!(client.ask_document("diagnostic", json!({}))["items"], json!([]));
+}

@@ -57,3 +57,34 @@ fn a_type_that_doubles_sixty_times_is_cut_short() {
     let text = shown(&mut client, cursor);
     assert!(text.contains("%big: tuple<tuple<") && text.len() < 1200, "{text}");
 }
+
+#[test]
+fn an_op_shows_its_generic_form() {
+    check(&FUNCTION.replace("cmpi", "cm$0pi"), &["\"arith.cmpi\"(%x, %x) <{predicate = 2 : i64}> : (i32, i32) -> i1"]);
+    check(&FUNCTION.replace("@f", "@$0f"), &["sym_name = \"f\"}> ({...})", "A public symbol"]);
+}
+
+#[test]
+fn a_block_shows_its_edges() {
+    check(
+        "func.func @f() {\n cf.br ^$0b\n^b:\n cf.br ^b\n}",
+        &["Block 1 of func.func", "Predecessors: the entry block, ^b"],
+    );
+}
+
+#[test]
+fn an_alias_is_expanded() {
+    check("!e = f32\n!$0t = tensor<4x!e>", &["!t = tensor<4x!e>", "tensor<4xf32>"]);
+}
+
+#[test]
+fn a_dense_constant_is_summed_up() {
+    let parts = ["4 elements of i16, 8 B in all.", "Minimum: -3, maximum: 7, zeros: 2."];
+    check("%a = arith.constant den$0se<[[0, -3], [7, 0]]> : tensor<2x2xi16>", &parts);
+    check("\"t.op\"() {a = dense<1> : tensor<2xi8>, b = dense<2.$05> : tensor<9xf32>} : () -> ()", &["All are 2.5"]);
+    let weights = "00".repeat(1 << 16);
+    check(
+        &format!("%a = arith.constant dense<\"0x01{weights}$0\"> : tensor<65537xi8>"),
+        &["65537 elements of i8, 64.0 KiB"],
+    );
+}

@@ -6,6 +6,7 @@ mod client;
 mod completion;
 mod configuration;
 mod diagnostics;
+mod editor;
 mod frames;
 mod hover;
 mod inlay_hints;
@@ -15,5 +16,10 @@ mod openmp;
 mod outline;
 mod previews;
 mod protocol;
+mod quick_fixes;
+mod rename;
+mod semantic_tokens;
+mod signature_help;
+mod structure;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");

@@ -188,8 +188,7 @@ fn fixed(body: &str) -> String {
     let found = client.open(&format!(
         "// -----\r\nllvm.func @f(%p: !llvm.ptr, %n: i32) {{\r\n\t{start}\r\n\t{body}\r\n\tllvm.return\r\n}}"
     ));
-    let params =
-        json!({"textDocument": {"uri": client.uri}, "range": found[0]["range"], "context": {"diagnostics": []}});
+    let params = json!({"textDocument": {"uri": client.uri}, "range": found[0]["range"], "context": {"diagnostics": [], "only": ["quickfix"]}});
     let actions = client.request("textDocument/codeAction", params);
     let [action] = &actions.as_array().unwrap()[..] else { panic!("{found:?} has the actions {actions}") };
     let offset = |place: &Value| {

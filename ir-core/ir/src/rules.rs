@@ -45,6 +45,10 @@ rules! {
     Constraint "unmet-constraint" Error "An op breaks a constraint or trait of its ODS definition.",
     InvalidOperation "invalid-operation" Error "An op breaks a rule of its own verifier.",
 
+    UnusedValue "unused-value" Hint "An op without effects defines values that nothing uses. Only editors show this.",
+    UnusedSymbol "unused-symbol" Hint "Nothing refers to a private symbol. Only editors show this.",
+    UnreachableBlock "unreachable-block" Hint "No branch leads from the entry block to a block. Only editors show this.",
+
     UnknownPass "unknown-pass" Error "A pipeline names a pass that is not known.",
     InvalidPipeline "invalid-pipeline" Error "A pipeline is malformed, or gives a pass an option that it does not take.",
     NotPreviewed "not-previewed" Error "A conversion cannot be previewed, as an op or a pass is beyond what we can read.",

@@ -17,7 +17,7 @@ pub use defs::{
     ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
     show_stripped_attr, show_stripped_type, show_type_body,
 };
-pub use format::{Directive, Filled, ParseDirective, PrintDirective, Slot, Slots};
+pub use format::{Directive, Filled, FormKind, FormPart, ParseDirective, PrintDirective, Slot, Slots};
 pub use hooks::*;
 pub use lexer::{Tok, Token};
 pub use parser::*;

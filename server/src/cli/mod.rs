@@ -3,7 +3,7 @@
 mod check;
 mod coverage;
 mod dialects;
-mod input;
+pub mod input;
 mod lowering;
 mod output;
 mod passes;

@@ -11,12 +11,13 @@ type Provider = fn(&Selection<'_>) -> Vec<Action>;
 const PROVIDERS: &[(ActionKind, Provider)] = &[
     (ActionKind::QuickFix, carried_fixes),
     (ActionKind::QuickFix, super::openmp::outer_value_fixes),
+    (ActionKind::QuickFix, super::fixes::searched_fixes),
+    (ActionKind::Rewrite, super::op_forms::other_form),
 ];
 
 /// What actions are asked for. Offsets count from the start of the file.
 pub struct Selection<'a> {
     pub document: &'a Document,
-    #[allow(dead_code)]
     pub range: TextRange,
     /// Those that the user sees and that touch `range`, a finished preview's included.
     pub diagnostics: Vec<Diagnostic>,
@@ -25,7 +26,6 @@ pub struct Selection<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ActionKind {
     QuickFix,
-    #[allow(dead_code)]
     Rewrite,
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Write};
 
+use dialects::Toolkit;
 use document::{Document, Section};
-use ir::{BlockId, Context, Ir, OpId, TextRange};
+use ir::{BlockId, Context, Ir, OpId, TextRange, ValueId};
 use ropey::Rope;
 use syntax::{Token, lexer};
 
@@ -14,6 +15,7 @@ const REACH: u32 = 4096;
 pub struct Code<'a> {
     pub cx: &'a Context,
     pub ir: &'a Ir,
+    pub toolkit: &'a Toolkit,
     section: &'a Section,
     text: &'a Rope,
 }
@@ -27,7 +29,13 @@ pub struct Window {
 
 impl<'a> Code<'a> {
     pub fn new(document: &'a Document, section: &'a Section) -> Self {
-        Self { cx: section.cx(), ir: section.ir(), section, text: document.text() }
+        Self {
+            cx: section.cx(),
+            ir: section.ir(),
+            toolkit: document.analysis().toolkit(),
+            section,
+            text: document.text(),
+        }
     }
 
     /// The section at an offset in the file, and the same place as an offset in that section.
@@ -62,10 +70,47 @@ impl<'a> Code<'a> {
 
     /// What starts a new line that is like the one at `offset`: the same kind of break, and the same indentation.
     pub fn line_break_at(self, offset: u32) -> String {
-        let line = self.text.line(self.text.byte_to_line(self.file_offset(offset)));
-        let is_crlf = line.chars_at(line.len_chars()).reversed().take(2).eq(['\n', '\r']);
-        let indent = line.chars().take_while(|c| matches!(c, ' ' | '\t'));
-        if is_crlf { "\r\n" } else { "\n" }.chars().chain(indent).collect()
+        self.line_ending_at(offset).to_owned() + &self.indent_at(offset)
+    }
+
+    /// With its line break.
+    pub fn line_around(self, offset: u32) -> TextRange {
+        let line = self.text.byte_to_line(self.file_offset(offset));
+        let [start, end] =
+            [line, line + 1].map(|line| (self.text.line_to_byte(line) as u32).saturating_sub(self.section.start));
+        TextRange::new(start, end.min(self.whole().end))
+    }
+
+    /// The blanks that start the line of `offset`.
+    pub fn indent_at(self, offset: u32) -> String {
+        let start = self.text.byte_to_char(self.file_offset(self.line_around(offset).start));
+        self.text.chars_at(start).take_while(|c| matches!(c, ' ' | '\t')).collect()
+    }
+
+    pub fn line_ending_at(self, offset: u32) -> &'static str {
+        let end = self.line_around(offset).end;
+        if self.text_of(TextRange::new(end.saturating_sub(2), end)) == "\r\n" { "\r\n" } else { "\n" }
+    }
+
+    pub fn text_of(self, range: TextRange) -> String {
+        let [start, end] = [range.start, range.end].map(|offset| self.text.byte_to_char(self.file_offset(offset)));
+        self.text.slice(start..end).into()
+    }
+
+    /// Whether an error is shown in the op's own text.
+    pub fn has_error_in(self, op: OpId) -> bool {
+        let range = self.op_range(op);
+        let is_own = |at: u32| range.touches(at) && self.ir.block_at(op, at).is_none();
+        self.section.diagnostics().any(|found| found.is_error() && is_own(found.range.start))
+    }
+
+    /// As a use must spell it.
+    pub fn value_name(self, value: ValueId) -> String {
+        let spelled = self.ir[value].spelled;
+        match spelled.number {
+            0 => spelled.name.text(self.cx).to_owned(),
+            number => format!("{}#{number}", spelled.name.text(self.cx)),
+        }
     }
 
     fn file_offset(self, offset: u32) -> usize {

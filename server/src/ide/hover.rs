@@ -4,9 +4,11 @@ use std::fmt;
 
 use document::Document;
 use ir::spec::{Arity, OpSpec, TraitSpec, ValueSpec};
-use ir::{BlockId, Name, OpFlags, OpId, Owner, TextRange, Type, ValueId};
+use ir::{Attr, BlockId, Name, OpFlags, OpId, Owner, TextRange, Traits, Type, ValueId, View};
+use syntax::{Excerpt, Tok, Token, lexer};
 
 use super::code::{Code, shortened};
+use super::dense_summary;
 use super::target::{Target, result_group};
 
 /// The most bytes of code that are shown.
@@ -45,22 +47,90 @@ pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
     if let Some((range, text, prose)) = super::openmp::clause_hover(code, offset) {
         return Some(Hover { range: code.in_file(range), code: text, prose });
     }
-    let (target, range) = Target::at(code, offset)?;
+    let Some((target, range)) = Target::at(code, offset) else {
+        let (range, text, prose) = dense_summary::summary_at(code, offset)?;
+        return Some(Hover { range: code.in_file(range), code: text, prose });
+    };
     let (text, prose) = match target {
-        Target::Op(op) => {
-            (signature(code, op), [super::openmp::about_lowering(document, code, op), about_op(code, op)].concat())
-        }
-        Target::Value(value) => (shortened(typed(code, value), LIMIT), vec![origin(code, value)]),
+        Target::Op(op) => (
+            signature(code, op) + &generic_form(code, op),
+            [super::openmp::about_lowering(document, code, op), about_op(code, op)].concat(),
+        ),
+        Target::Value(value) => about_value(code, value, range),
         Target::Results(first) => {
             let results = list(|| result_group(code, first).map(|value| typed(code, value)), "\n");
             (shortened(results, LIMIT), vec![origin(code, first)])
         }
-        Target::Block(block) => (label(code, block), Vec::new()),
-        Target::Symbol(op) | Target::Alias(op) => {
-            (header(code, op), vec![format!("Defined on line {}.", code.line_number(code.ir.start_of(op)))])
-        }
+        Target::Block(block) => (label(code, block), about_block(code, block)),
+        Target::Symbol(op) => (header(code, op) + &generic_form(code, op), vec![defined(code, op)]),
+        Target::Alias(op) => about_alias(code, op),
     };
     Some(Hover { range: code.in_file(range), code: text, prose })
+}
+
+fn defined(code: Code<'_>, op: OpId) -> String {
+    let line = code.line_number(code.ir.start_of(op));
+    let visibility = ir::find_attr(code.cx, code.ir[op].attrs(), "sym_visibility").and_then(|it| it.as_str(code.cx));
+    if code.cx.registry.traits(code.ir[op].name).contains(Traits::SYMBOL) && !code.ir[op].is_guessed() {
+        format!("A {} symbol, defined on line {line}.", shortened(visibility.unwrap_or("public"), LIMIT))
+    } else {
+        format!("Defined on line {line}.")
+    }
+}
+
+/// Empty if the op's syntax could not be read.
+fn generic_form(code: Code<'_>, op: OpId) -> String {
+    let excerpt = Excerpt { generic: true, ..Excerpt::default() };
+    let is_short = code.ir[op].operands().len() + code.ir[op].results().len() + code.ir[op].regions().len() <= LIMIT;
+    let text = is_short.then(|| syntax::print_excerpt(code.cx, &code.toolkit.syntax, code.ir, op, excerpt)).flatten();
+    text.map(|text| format!("\n\n// In generic form:\n{}", shortened(text, LIMIT))).unwrap_or_default()
+}
+
+/// At a use of a result, its op is shown too.
+fn about_value(code: Code<'_>, value: ValueId, hovered: TextRange) -> (String, Vec<String>) {
+    let (mut text, mut prose) = (shortened(typed(code, value), LIMIT), vec![origin(code, value)]);
+    if let Owner::Result(op) = code.ir[value].owner {
+        if !code.op_range(op).covers(hovered) {
+            text = text + "\n\n" + &header(code, op);
+        }
+        let constant = View::new(code.cx, code.ir).value(value).constant();
+        prose.extend(constant.and_then(|attr| dense_summary::describe(code.cx, attr)).into_iter().flat_map(|it| it.1));
+    }
+    (text, prose)
+}
+
+/// With the aliases in its value expanded.
+fn about_alias(code: Code<'_>, op: OpId) -> (String, Vec<String>) {
+    let (mut text, mut prose) = (header(code, op), vec![defined(code, op)]);
+    let Some(value) = code.ir[op].extras().and_then(|extras| extras.alias_value) else { return (text, prose) };
+    let is_alias = |token: Token| {
+        matches!(token.kind, Tok::Hash | Tok::Bang) && !text[token.range.bytes()].contains('.') && token.range.start > 0
+    };
+    if value != Attr::UNKNOWN && lexer::tokens(&text).any(is_alias) {
+        text += &format!("\n\n// Expanded:\n{}", shortened(value.show(code.cx), LIMIT));
+    }
+    prose.extend(dense_summary::describe(code.cx, value).into_iter().flat_map(|(_, prose)| prose));
+    (text, prose)
+}
+
+fn about_block(code: Code<'_>, block: BlockId) -> Vec<String> {
+    let (ir, Some(region)) = (code.ir, code.ir[block].parent()) else { return Vec::new() };
+    let (blocks, owner) = (ir[region].blocks(), ir[region].parent().map_or("", |op| code.op_name(op)));
+    let number = blocks.partition_point(|&other| ir[other].start < ir[block].start);
+    let successors = |block: BlockId| {
+        ir[block].last().into_iter().flat_map(|op| ir[op].successors()).filter_map(|successor| successor.block)
+    };
+    let name = |block: BlockId| {
+        Some(ir[block].label.text(code.cx)).filter(|label| !label.is_empty()).unwrap_or("the entry block")
+    };
+    let predecessors = || blocks.iter().copied().filter(|&other| successors(other).any(|to| to == block)).map(name);
+    let lists = [
+        ("Predecessors", shortened(list(predecessors, ", "), LIMIT)),
+        ("Successors", shortened(list(|| successors(block).map(name), ", "), LIMIT)),
+    ];
+    let lists =
+        lists.into_iter().filter(|(_, names)| !names.is_empty()).map(|(title, names)| format!("{title}: {names}"));
+    [format!("Block {number} of {}.", shortened(owner, LIMIT))].into_iter().chain(lists).collect()
 }
 
 /// Made as it is written, so that a list which is cut short costs no more than what is shown.

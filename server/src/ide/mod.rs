@@ -4,23 +4,44 @@
 //! the section being free of errors.
 
 mod actions;
+mod call_hierarchy;
 mod code;
 mod completion;
+mod dense_summary;
+mod fixes;
+mod folding;
+mod form;
 mod hover;
 mod inlay_hints;
 mod lenses;
+mod links;
 mod navigation;
+mod op_forms;
 mod op_text;
 mod openmp;
 mod outline;
 pub mod previews;
+mod rename;
+mod scope;
+mod selection;
+mod semantic_tokens;
+mod signature_help;
 mod symbols;
 mod target;
+mod unused;
 
 pub use actions::{Action, ActionKind, Selection, actions};
+pub use call_hierarchy::{Call, callable_at, incoming_calls, outgoing_calls};
 pub use completion::{Completion, CompletionKind, completions};
+pub use folding::{Fold, FoldKind, folds};
 pub use hover::hover;
 pub use inlay_hints::{InlayHint, InlayKind, inlay_hints};
 pub use lenses::{Lens, LensAction, lenses};
-pub use navigation::{definition, references};
+pub use links::{Source, links, sources_at};
+pub use navigation::{definition, highlights, references};
 pub use outline::{OutlineItem, OutlineKind, outline};
+pub use rename::{prepare_rename, rename};
+pub use selection::selections;
+pub use semantic_tokens::semantic_tokens;
+pub use signature_help::{Parameter, Signature, signature_help};
+pub use unused::unused_code;

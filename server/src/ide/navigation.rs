@@ -6,6 +6,9 @@ use ir::TextRange;
 use super::code::Code;
 use super::target::Target;
 
+/// Editors ask for highlights at every move of the cursor, and show those on the screen.
+const LINES_HIGHLIGHTED: usize = 100;
+
 pub fn definition(document: &Document, offset: u32) -> Option<TextRange> {
     let (code, offset) = Code::at(document, offset);
     let (target, _) = Target::at(code, offset)?;
@@ -18,4 +21,16 @@ pub fn references(document: &Document, offset: u32, with_definition: bool) -> Op
     let (target, _) = Target::at(code, offset)?;
     let definition = target.definition(code).filter(|_| with_definition);
     Some(definition.into_iter().chain(target.uses(code)).map(|range| code.in_file(range)).collect())
+}
+
+/// The definition and the uses near `offset`, each with whether it is the definition.
+pub fn highlights(document: &Document, offset: u32) -> Option<Vec<(TextRange, bool)>> {
+    let (text, (code, at)) = (document.text(), Code::at(document, offset));
+    let line = text.byte_to_line(offset as usize);
+    let lines = [line.saturating_sub(LINES_HIGHLIGHTED), text.len_lines().min(line + LINES_HIGHLIGHTED + 1)];
+    let [start, end] = lines.map(|line| (text.line_to_byte(line) as u32).saturating_sub(offset - at));
+    let (target, _) = Target::at(code, at)?;
+    let uses = target.uses_within(code, TextRange::new(start, end)).into_iter().map(|range| (range, false));
+    let all = [(target.definition(code)?, true)].into_iter().chain(uses);
+    Some(all.map(|(range, is_definition)| (code.in_file(range), is_definition)).collect())
 }

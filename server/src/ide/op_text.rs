@@ -54,6 +54,15 @@ impl Code<'_> {
         })
     }
 
+    /// From the block's label, or from behind the `{`, to the next label or the `}`.
+    pub fn block_range(self, block: BlockId) -> Option<TextRange> {
+        let (ir, data) = (self.ir, &self.ir[block]);
+        let region = &ir[data.parent()?];
+        let next = region.blocks().get(region.blocks().partition_point(|&other| ir[other].start <= data.start));
+        let end = next.map_or(region.braces?.end, |&next| ir[next].start);
+        Some(TextRange::new(data.start.min(end), end).moved(ir.start_of(region.parent()?)))
+    }
+
     /// What `op` has from the end of its name up to `end`.
     pub fn own_text(self, op: OpId, end: u32) -> OwnText {
         let (ir, mut start) = (self.ir, self.ir.name_range(op).end);
@@ -80,7 +89,8 @@ impl Code<'_> {
         let shown: String = shortened(ty.show(self.cx), LONGEST_TYPE).split_whitespace().collect();
         let (mut places, mut index) = (Vec::new(), 0);
         while let Some(first) = text.tokens.get(index) {
-            let end = if first.kind == Tok::LParen { index + 1 } else { text.end_of_term(index) };
+            let end =
+                if first.kind == Tok::LParen { index + 1 } else { text.end_of_term(index).min(text.tokens.len()) };
             let tokens = &text.tokens[index..if shown.starts_with('(') { text.tokens.len() } else { end }];
             let last = self.spell(text, tokens, ty, &shown);
             places.extend(last.map(|last| TextRange::new(first.range.start, last.range.end)));

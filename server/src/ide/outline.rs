@@ -34,6 +34,15 @@ fn items_in(code: Code<'_>, table: OpId) -> Vec<OutlineItem> {
 
 fn item(code: Code<'_>, op: OpId) -> Option<OutlineItem> {
     let children = if code.may_be_table(op) { items_in(code, op) } else { Vec::new() };
+    with_children(code, op, children)
+}
+
+/// A symbol or a table, without what it holds.
+pub(super) fn describe(code: Code<'_>, op: OpId) -> Option<OutlineItem> {
+    with_children(code, op, Vec::new())
+}
+
+fn with_children(code: Code<'_>, op: OpId, children: Vec<OutlineItem>) -> Option<OutlineItem> {
     let (symbol, is_table) = (code.symbol_name(op), code.is_table(op) || !children.is_empty());
     if symbol.is_none() && !is_table {
         return None;

@@ -23,7 +23,10 @@ impl<'a> Code<'a> {
     /// The tables that a reference in the text of `op` may be to, innermost first.
     pub fn tables_around(self, op: OpId) -> impl Iterator<Item = OpId> {
         let nearest = self.ir.ancestors(op).position(|op| self.is_table(op)).map_or(1, |index| index + 2);
-        self.op_and_ancestors(op).take(nearest).filter(move |&op| self.may_be_table(op))
+        // An alias stands outside the module whose symbols it names.
+        let is_op = |op: &OpId| self.ir[*op].name != OpName::DEFINITION;
+        let of_alias = (!is_op(&op)).then(|| self.ir.ops_in(self.ir.root_block()).find(is_op)).flatten();
+        self.op_and_ancestors(op).take(nearest).chain(of_alias).filter(move |&op| self.may_be_table(op))
     }
 
     /// The op that `@a::@b` names, where `tokens` end with that reference and it is in the text of `op`.

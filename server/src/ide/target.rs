@@ -57,20 +57,25 @@ impl Target {
 
     /// Every name of it but its definition, in text order.
     pub fn uses(self, code: Code<'_>) -> Vec<TextRange> {
+        self.uses_within(code, code.whole())
+    }
+
+    pub fn uses_within(self, code: Code<'_>, within: TextRange) -> Vec<TextRange> {
         let (ir, cx) = (code.ir, code.cx);
         let mut uses = match self {
             Self::Op(_) => Vec::new(),
-            Self::Value(value) => uses_of_value(code, value),
-            Self::Results(first) => result_group(code, first).flat_map(|value| uses_of_value(code, value)).collect(),
+            Self::Value(value) => uses_of_value(code, value, within),
+            Self::Results(first) => {
+                result_group(code, first).flat_map(|value| uses_of_value(code, value, within)).collect()
+            }
             Self::Block(block) => {
                 let braces = ir[block].parent().and_then(|region| ir[region].braces).zip(ir.block_owner(block));
-                let region = braces.map_or(code.whole(), |(braces, owner)| braces.moved(ir.start_of(owner)));
-                self.search(code, region, ir[block].label.text(cx).as_bytes())
+                let region = braces.map_or(within, |(braces, owner)| braces.moved(ir.start_of(owner)));
+                let within = TextRange::new(within.start.max(region.start), within.end.min(region.end));
+                self.search(code, within, ir[block].label.text(cx).as_bytes())
             }
-            Self::Symbol(op) => {
-                self.search(code, code.whole(), &[b"@", code.symbol_name(op).unwrap_or_default()].concat())
-            }
-            Self::Alias(op) => self.search(code, code.whole(), code.op_name(op).as_bytes()),
+            Self::Symbol(op) => self.search(code, within, &[b"@", code.symbol_name(op).unwrap_or_default()].concat()),
+            Self::Alias(op) => self.search(code, within, code.op_name(op).as_bytes()),
         };
         let definition = self.definition(code);
         uses.retain(|range| Some(*range) != definition);
@@ -117,13 +122,15 @@ fn block_at(code: Code<'_>, op: OpId, start: u32) -> Option<BlockId> {
     }
 }
 
-fn uses_of_value(code: Code<'_>, value: ValueId) -> Vec<TextRange> {
-    let mut users = code.ir[value].users().to_vec();
+fn uses_of_value(code: Code<'_>, value: ValueId, within: TextRange) -> Vec<TextRange> {
+    // An op takes some thirty bytes, so this is whichever list is shorter.
+    let users = code.ir[value].users();
+    let mut users = if users.len() > within.len() as usize / 30 { code.ops_touching(within) } else { users.to_vec() };
     users.sort_unstable();
     users.dedup();
     let in_op = |user: OpId| {
         let operands = code.ir[user].operands().iter().filter(|operand| operand.value == Some(value));
         operands.filter_map(move |operand| code.ir.spelled_range(code.cx, user, operand.spelled))
     };
-    users.into_iter().flat_map(in_op).collect()
+    users.into_iter().flat_map(in_op).filter(|&range| within.covers(range)).collect()
 }

@@ -6,6 +6,9 @@ use serde_json::Value;
 use super::transport::Output;
 use crate::position::{Encoding, Positions};
 
+/// For a client that states no limit of its own.
+const MOST_FOLDS: u64 = 20_000;
+
 #[derive(Clone, Copy)]
 pub struct Client {
     pub output: Output,
@@ -18,6 +21,15 @@ pub struct Client {
     pub shows_nested_symbols: bool,
     pub shows_progress: bool,
     pub watches_files: bool,
+    pub takes_snippets: bool,
+    /// Whether a signature's parameters may be given by their offsets.
+    pub marks_parameters: bool,
+    pub prepares_renames: bool,
+    /// Hints about unused code are only noise where they do not show as faded text.
+    pub fades_unused_code: bool,
+    pub pulls_diagnostics: bool,
+    pub refreshes_diagnostics: bool,
+    pub most_folds: usize,
 }
 
 impl Client {
@@ -39,9 +51,28 @@ impl Client {
             refreshes_inlay_hints: capabilities["workspace"]["inlayHint"]["refreshSupport"] == true,
             shows_markdown: list(&features["hover"]["contentFormat"], "markdown") != Some(false),
             shows_progress: capabilities["window"]["workDoneProgress"] == true,
+            takes_snippets: features["completion"]["completionItem"]["snippetSupport"] == true,
+            marks_parameters: features["signatureHelp"]["signatureInformation"]["parameterInformation"]["labelOffsetSupport"]
+                == true,
+            prepares_renames: features["rename"]["prepareSupport"] == true,
+            fades_unused_code: ["publishDiagnostics", "diagnostic"].into_iter().any(|feature| {
+                features[feature]["tagSupport"]["valueSet"].as_array().is_some_and(|tags| tags.contains(&1.into()))
+            }),
+            pulls_diagnostics: features["diagnostic"].is_object(),
+            refreshes_diagnostics: capabilities["workspace"]["diagnostics"]["refreshSupport"] == true,
+            most_folds: features["foldingRange"]["rangeLimit"].as_u64().unwrap_or(MOST_FOLDS) as usize,
             watches_files: capabilities["workspace"]["didChangeWatchedFiles"]["dynamicRegistration"] == true,
             shows_nested_symbols: features["documentSymbol"]["hierarchicalDocumentSymbolSupport"] == true,
         }
+    }
+
+    /// Has a client that pulls diagnostics do so again. Returns whether that is possible.
+    pub fn refresh_diagnostics(self) -> bool {
+        let is_possible = self.pulls_diagnostics && self.refreshes_diagnostics;
+        if is_possible {
+            self.output.refresh("workspace/diagnostic/refresh");
+        }
+        is_possible
     }
 
     pub fn positions(self, text: &Rope) -> Positions<'_> {

@@ -1,7 +1,10 @@
 //! Diagnostics as an editor shows them.
 
 use ir::{Diagnostic, Rule, Severity};
-use lsp_types::{Code, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Message, Uri};
+use lsp_types::{
+    Code, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
+    Location, Message, RelatedFullDocumentDiagnosticReport, Uri,
+};
 use ropey::Rope;
 
 use super::client::Client;
@@ -18,6 +21,7 @@ pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) ->
             message = message + "\nnote: " + &note.message;
         }
     }
+    let is_unused = matches!(diagnostic.rule, Rule::UnusedValue | Rule::UnusedSymbol | Rule::UnreachableBlock);
     let severity = match diagnostic.severity {
         // A typo must not pass CI, but someone who only opens a file in a foreign dialect has done nothing wrong.
         Severity::Error if diagnostic.rule == Rule::UnknownDialect => DiagnosticSeverity::Warning,
@@ -30,9 +34,17 @@ pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) ->
         range: positions.range(diagnostic.range),
         severity: Some(severity),
         code: Some(Code::String(diagnostic.rule.code().into())),
+        tags: is_unused.then(|| vec![lsp_types::DiagnosticTag::Unnecessary]),
         related_information: (!related.is_empty()).then_some(related),
         ..from_us(message)
     }
+}
+
+pub(super) fn pull(server: &super::Server, params: DocumentDiagnosticParams) -> DocumentDiagnosticReport {
+    let mut report = RelatedFullDocumentDiagnosticReport::default();
+    let open = server.documents.get(&params.text_document.uri);
+    report.full_document_diagnostic_report.items = open.map(|open| open.pulled()).unwrap_or_default();
+    DocumentDiagnosticReport::RelatedFullDocumentDiagnosticReport(report)
 }
 
 /// Stands in for the diagnostics of a text whose analysis panicked, which must not look clean.

@@ -12,12 +12,17 @@ mod dialects;
 mod inlay_hints;
 mod lenses;
 mod lowering;
+mod navigation;
 mod open_document;
 mod previews;
+mod ranges;
 mod requests;
+mod semantic_tokens;
 mod settings;
+mod signature_help;
 mod text_messages;
 mod transport;
+mod workspace_symbols;
 
 use std::io;
 use std::mem::ManuallyDrop;
@@ -66,6 +71,7 @@ struct Server {
     log: LogLevel,
     /// By the client's own spelling of each URI, which is also the one that we answer with.
     documents: FxHashMap<Uri, OpenDocument>,
+    symbol_index: std::cell::RefCell<workspace_symbols::SymbolIndex>,
 }
 
 /// A request has both an id and a method, a notification has only a method, and a response only an id.
@@ -88,6 +94,7 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
         phase: Phase::Starting,
         log,
         documents: FxHashMap::default(),
+        symbol_index: Default::default(),
     };
     // The system takes the memory back faster than we could.
     let server = ManuallyDrop::new(Arc::new_cyclic(|shared| Mutex::new(server(shared))));
@@ -168,6 +175,21 @@ impl Server {
         let result = contained(|| handler(self, params));
         let result = result.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
         self.client.output.reply(id, Ok(result));
+        Ok(())
+    }
+
+    /// For a request that may be refused, with a reason that the user is shown.
+    fn answer_or_refuse<R: Request>(
+        &self,
+        id: &Value,
+        params: &str,
+        handler: fn(&Server, R::Params) -> Result<R::Result, String>,
+    ) -> Result<(), ResponseError> {
+        let params = parse(params)?;
+        let result = contained(|| handler(self, params));
+        let result = result.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
+        let refusal = |message| ResponseError { code: lsp_types::LspErrorCodes::RequestFailed.into(), message };
+        self.client.output.reply(id, result.map_err(refusal));
         Ok(())
     }
 

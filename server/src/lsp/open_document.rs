@@ -1,6 +1,6 @@
 //! A document that the editor has open. Its text always follows the editor's, even if analyzing that text panics.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 use document::{Document, Project, RunLines, Setup};
 use ir::{Diagnostic, TextRange};
@@ -10,6 +10,7 @@ use ropey::Rope;
 use super::client::Client;
 use super::diagnostics;
 use super::previews::{Edit, Previews};
+use super::semantic_tokens::SentTokens;
 use super::text_messages::{Change, Opened};
 use crate::containment::contained;
 
@@ -25,6 +26,11 @@ pub struct OpenDocument {
     chosen_pipeline: Option<String>,
     /// Running while there is a pipeline, or once a request has needed it.
     previews: OnceCell<Previews>,
+    /// Where the latest edit was.
+    focus: u32,
+    /// Whether the diagnostics of this version are published, so that the client need not pull them.
+    is_pushed: bool,
+    pub sent_tokens: RefCell<SentTokens>,
 }
 
 enum State {
@@ -82,6 +88,9 @@ impl OpenDocument {
             state,
             chosen_pipeline: None,
             previews: OnceCell::new(),
+            focus: 0,
+            is_pushed: false,
+            sent_tokens: RefCell::default(),
         };
         document.publish(Vec::new());
         document
@@ -109,11 +118,35 @@ impl OpenDocument {
 
     /// What the user sees of this version, including what its preview has found so far.
     pub fn shown(&self) -> impl Iterator<Item = Diagnostic> {
-        let found = self.analyzed().map(|document| document.analysis().diagnostics()).unwrap_or_default();
-        self.project
-            .shown(self.state.text(), found)
-            .into_iter()
-            .chain(self.previews.get().into_iter().flat_map(Previews::found))
+        self.found().unwrap_or_default().into_iter().chain(self.previews.get().into_iter().flat_map(Previews::found))
+    }
+
+    /// What the user sees before any preview. The error says why the analysis failed.
+    fn found(&self) -> Result<Vec<Diagnostic>, String> {
+        let document = match &self.state {
+            State::Analyzed(document) => document,
+            State::Panicked { failure, .. } => return Err(failure.clone()),
+        };
+        let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
+        let found =
+            contained(|| document.analysis().diagnostics().into_iter().chain(hints().unwrap_or_default()).collect())?;
+        Ok(self.project.shown(document.text(), found))
+    }
+
+    fn converted(&self, found: Result<Vec<Diagnostic>, String>) -> Vec<lsp_types::Diagnostic> {
+        let convert = |diagnostic| diagnostics::to_lsp(self.client, &self.uri, self.state.text(), diagnostic);
+        found.map_or_else(
+            |failure| vec![diagnostics::internal_error(&failure)],
+            |found| found.into_iter().map(convert).collect(),
+        )
+    }
+
+    pub fn pulled(&self) -> Vec<lsp_types::Diagnostic> {
+        match &self.state {
+            _ if self.is_pushed && self.client.pulls_diagnostics => Vec::new(),
+            State::Panicked { failure, .. } => self.converted(Err(failure.clone())),
+            State::Analyzed(_) => self.converted(Ok(self.shown().collect())),
+        }
     }
 
     pub fn change(&mut self, version: i32, changes: Vec<Change>) {
@@ -126,6 +159,8 @@ impl OpenDocument {
             };
             let range = self.client.positions(self.state.text()).text_range(range);
             self.state.edit(range, &text);
+            self.focus = range.start;
+            self.sent_tokens.get_mut().follow_edit(self.state.text(), TextRange::at(range.start, text.len()));
             run_lines_changed |= self.run_lines.edit(self.state.text(), range, text.len());
             edits.push((range, text));
         }
@@ -144,9 +179,11 @@ impl OpenDocument {
         self.project = project;
         self.replace_text(&self.state.text().to_string());
         self.publish(Vec::new());
+        self.client.refresh_diagnostics();
     }
 
     fn replace_text(&mut self, text: &str) {
+        self.sent_tokens.get_mut().follow_new_text();
         self.run_lines = RunLines::new(text);
         self.set_up();
         self.state = State::new(&self.project, &self.setup, text);
@@ -169,17 +206,14 @@ impl OpenDocument {
 
     /// Publishes at once what the analysis found, and only then starts the preview of this version.
     fn publish(&mut self, edits: Vec<Edit>) {
-        let found = match &self.state {
-            State::Analyzed(document) => contained(|| document.analysis().diagnostics()),
-            State::Panicked { failure, .. } => Err(failure.clone()),
-        };
-        let convert = |diagnostic| diagnostics::to_lsp(self.client, &self.uri, self.state.text(), diagnostic);
-        let diagnostics = match found {
-            Ok(found) => self.project.shown(self.state.text(), found).into_iter().map(convert).collect(),
-            Err(failure) => vec![diagnostics::internal_error(&failure)],
-        };
+        // A client that pulls would never ask for what a preview finds later, unless it can be told to.
+        let pushes = !self.client.pulls_diagnostics || (self.has_pipeline() && !self.client.refreshes_diagnostics);
+        let was_pushed = std::mem::replace(&mut self.is_pushed, pushes);
+        let diagnostics = if pushes { self.converted(self.found()) } else { Vec::new() };
         let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(self.version), diagnostics };
-        self.client.output.notify::<PublishDiagnosticsNotification>(&published);
+        if pushes || was_pushed {
+            self.client.output.notify::<PublishDiagnosticsNotification>(&published);
+        }
 
         if self.has_pipeline() || self.previews.get().is_some() {
             self.previews().request(self.state.text().clone(), edits, published);

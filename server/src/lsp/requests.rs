@@ -15,7 +15,10 @@ use serde_json::Value;
 use super::client::Client;
 use super::inlay_hints::inlay_hints;
 use super::transport::ResponseError;
-use super::{Server, actions, lenses, lowering, previews};
+use super::{
+    Server, actions, diagnostics, lenses, lowering, navigation, previews, ranges, semantic_tokens, signature_help,
+    workspace_symbols,
+};
 use crate::ide;
 use crate::position::{Encoding, Positions};
 
@@ -35,6 +38,45 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
             server.answer_with_preview::<lsp_types::InlayHintRequest>(id, params, inlay_hints, previews::add_casts)
         }
         "mlir/preview" => previews::preview(server, id, params),
+        "textDocument/documentHighlight" => {
+            server.answer::<lsp_types::DocumentHighlightRequest>(id, params, navigation::highlights)
+        }
+        "textDocument/prepareRename" => {
+            server.answer_or_refuse::<lsp_types::PrepareRenameRequest>(id, params, navigation::prepare_rename)
+        }
+        "textDocument/rename" => server.answer_or_refuse::<lsp_types::RenameRequest>(id, params, navigation::rename),
+        "textDocument/prepareCallHierarchy" => {
+            server.answer::<lsp_types::CallHierarchyPrepareRequest>(id, params, navigation::prepare_calls)
+        }
+        "callHierarchy/incomingCalls" => {
+            server.answer::<lsp_types::CallHierarchyIncomingCallsRequest>(id, params, navigation::incoming_calls)
+        }
+        "callHierarchy/outgoingCalls" => {
+            server.answer::<lsp_types::CallHierarchyOutgoingCallsRequest>(id, params, navigation::outgoing_calls)
+        }
+        "textDocument/documentLink" => server.answer::<lsp_types::DocumentLinkRequest>(id, params, navigation::links),
+        "textDocument/foldingRange" => server.answer::<lsp_types::FoldingRangeRequest>(id, params, ranges::folds),
+        "textDocument/selectionRange" => {
+            server.answer::<lsp_types::SelectionRangeRequest>(id, params, ranges::selections)
+        }
+        "textDocument/signatureHelp" => {
+            server.answer::<lsp_types::SignatureHelpRequest>(id, params, signature_help::signature_help)
+        }
+        "textDocument/semanticTokens/full" => {
+            server.answer::<lsp_types::SemanticTokensRequest>(id, params, semantic_tokens::full)
+        }
+        "textDocument/semanticTokens/full/delta" => {
+            server.answer::<lsp_types::SemanticTokensDeltaRequest>(id, params, semantic_tokens::delta)
+        }
+        "textDocument/semanticTokens/range" => {
+            server.answer::<lsp_types::SemanticTokensRangeRequest>(id, params, semantic_tokens::range)
+        }
+        "textDocument/diagnostic" => {
+            server.answer::<lsp_types::DocumentDiagnosticRequest>(id, params, diagnostics::pull)
+        }
+        "workspace/symbol" => {
+            server.answer::<lsp_types::WorkspaceSymbolRequest>(id, params, workspace_symbols::workspace_symbols)
+        }
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
@@ -64,6 +106,23 @@ pub fn initialize(client: Client) -> InitializeResult {
             ..Default::default()
         }),
         inlay_hint_provider: Some(true.into()),
+        document_highlight_provider: Some(true.into()),
+        rename_provider: Some(if client.prepares_renames {
+            lsp_types::RenameOptions { prepare_provider: Some(true), ..Default::default() }.into()
+        } else {
+            true.into()
+        }),
+        call_hierarchy_provider: Some(true.into()),
+        document_link_provider: Some(Default::default()),
+        folding_range_provider: Some(true.into()),
+        selection_range_provider: Some(true.into()),
+        signature_help_provider: Some(lsp_types::SignatureHelpOptions {
+            trigger_characters: Some("(, ".chars().map(String::from).collect()),
+            ..Default::default()
+        }),
+        semantic_tokens_provider: Some(semantic_tokens::options().into()),
+        diagnostic_provider: client.pulls_diagnostics.then(|| lsp_types::DiagnosticOptions::default().into()),
+        workspace_symbol_provider: Some(true.into()),
         references_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
         completion_provider: Some(CompletionOptions {
@@ -102,8 +161,10 @@ fn hover(server: &Server, params: HoverParams) -> Option<Hover> {
 fn definition(server: &Server, params: DefinitionParams) -> Option<DefinitionResponse> {
     let at = params.text_document_position_params;
     let (document, positions, offset) = server.place(&at)?;
-    let location = Location { uri: at.text_document.uri, range: positions.range(ide::definition(document, offset)?) };
-    Some(DefinitionResponse::Definition(Definition::LocationList(vec![location])))
+    let mut locations = navigation::sources(document, &at.text_document.uri, offset);
+    let locate = |range| Location { uri: at.text_document.uri, range: positions.range(range) };
+    locations.extend(ide::definition(document, offset).map(locate));
+    (!locations.is_empty()).then_some(DefinitionResponse::Definition(Definition::LocationList(locations)))
 }
 
 fn references(server: &Server, params: ReferenceParams) -> Option<Vec<Location>> {
@@ -116,7 +177,7 @@ fn references(server: &Server, params: ReferenceParams) -> Option<Vec<Location>>
 
 fn completion(server: &Server, params: CompletionParams) -> Option<CompletionResponse> {
     let (document, positions, offset) = server.place(&params.text_document_position_params)?;
-    let completions = ide::completions(document, offset)?;
+    let completions = ide::completions(document, offset, server.client.takes_snippets)?;
     let range = positions.range(completions.range);
     let convert = |(rank, item): (usize, ide::Completion)| CompletionItem {
         kind: Some(match item.kind {
@@ -128,10 +189,16 @@ fn completion(server: &Server, params: CompletionParams) -> Option<CompletionRes
             ide::CompletionKind::Attribute => CompletionItemKind::Constant,
             ide::CompletionKind::Keyword => CompletionItemKind::Keyword,
             ide::CompletionKind::Type => CompletionItemKind::Struct,
+            ide::CompletionKind::AttributeName => CompletionItemKind::Property,
+            ide::CompletionKind::EnumCase => CompletionItemKind::Enum,
         }),
         detail: item.detail,
         sort_text: Some(format!("{rank:03}")),
-        text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit { range, new_text: item.text.clone() })),
+        insert_text_format: item.snippet.is_some().then_some(lsp_types::InsertTextFormat::Snippet),
+        text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit {
+            range,
+            new_text: item.snippet.unwrap_or_else(|| item.text.clone()),
+        })),
         label: item.text,
         ..Default::default()
     };
@@ -155,15 +222,11 @@ fn outline(server: &Server, params: DocumentSymbolParams) -> Option<DocumentSymb
 }
 
 #[expect(deprecated, reason = "the struct has no default for its deprecated field")]
-fn nested_symbols(items: Vec<ide::OutlineItem>, positions: Positions<'_>) -> Vec<DocumentSymbol> {
+pub(super) fn nested_symbols(items: Vec<ide::OutlineItem>, positions: Positions<'_>) -> Vec<DocumentSymbol> {
     let convert = |item: ide::OutlineItem| DocumentSymbol {
         name: item.name,
         detail: Some(item.op_name),
-        kind: match item.kind {
-            ide::OutlineKind::Table => SymbolKind::Namespace,
-            ide::OutlineKind::Function => SymbolKind::Function,
-            ide::OutlineKind::Other => SymbolKind::Variable,
-        },
+        kind: symbol_kind(&item.kind),
         tags: None,
         deprecated: None,
         range: positions.range(item.range),
@@ -174,7 +237,12 @@ fn nested_symbols(items: Vec<ide::OutlineItem>, positions: Positions<'_>) -> Vec
 }
 
 #[expect(deprecated, reason = "the struct has no default for its deprecated field")]
-fn flatten_symbols(symbols: Vec<DocumentSymbol>, uri: &Uri, parent: Option<&str>, flat: &mut Vec<SymbolInformation>) {
+pub(super) fn flatten_symbols(
+    symbols: Vec<DocumentSymbol>,
+    uri: &Uri,
+    parent: Option<&str>,
+    flat: &mut Vec<SymbolInformation>,
+) {
     for DocumentSymbol { name, kind, range, children, .. } in symbols {
         let container_name = parent.map(str::to_owned);
         flat.push(SymbolInformation {
@@ -183,5 +251,13 @@ fn flatten_symbols(symbols: Vec<DocumentSymbol>, uri: &Uri, parent: Option<&str>
             base_symbol_information: BaseSymbolInformation { name: name.clone(), kind, tags: None, container_name },
         });
         flatten_symbols(children.unwrap_or_default(), uri, Some(&name), flat);
+    }
+}
+
+pub(super) fn symbol_kind(kind: &ide::OutlineKind) -> SymbolKind {
+    match kind {
+        ide::OutlineKind::Table => SymbolKind::Namespace,
+        ide::OutlineKind::Function => SymbolKind::Function,
+        ide::OutlineKind::Other => SymbolKind::Variable,
     }
 }

@@ -3,8 +3,8 @@
 
 mod blocks;
 mod casts;
-mod foreign;
 mod cloning;
+mod foreign;
 mod mapping;
 mod materialize;
 mod order;

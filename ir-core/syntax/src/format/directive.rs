@@ -32,7 +32,7 @@ pub enum Slot {
 
 #[derive(Clone, Copy)]
 pub struct Directive {
-    name: &'static str,
+    pub(super) name: &'static str,
     slots: &'static [Slot],
     pub(super) parse: ParseDirective,
     pub(super) print: Option<PrintDirective>,

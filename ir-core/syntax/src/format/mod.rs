@@ -3,6 +3,7 @@
 mod attribute;
 mod compile;
 mod directive;
+mod form;
 mod parse;
 mod print;
 mod properties;
@@ -15,6 +16,7 @@ use ir::{DefName, OpName};
 
 pub(crate) use directive::Directives;
 pub use directive::{Directive, Filled, ParseDirective, PrintDirective, Slot, Slots};
+pub use form::{FormKind, FormPart};
 pub(crate) use parse::Memos;
 use resolution::Resolution;
 

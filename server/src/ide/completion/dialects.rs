@@ -1,38 +1,57 @@
 //! Completing what dialects define: ops, types and attributes. Before a dot, the dialects themselves are offered.
 
-use ir::{FloatKind, OpFlags};
+use ir::FloatKind;
 
-use super::{CompletionKind, Request};
+use super::{Completion, CompletionKind, Goal, Request, snippets};
 
-const BUILTIN_TYPES: [&str; 12] =
-    ["index", "i1", "i8", "i16", "i32", "i64", "tensor", "memref", "vector", "complex", "tuple", "none"];
+const BUILTIN_TYPES: [&str; 20] = [
+    "index", "i1", "i8", "i16", "i32", "i64", "si8", "si16", "si32", "si64", "ui8", "ui16", "ui32", "ui64", "tensor",
+    "memref", "vector", "complex", "tuple", "none",
+];
 
 impl Request<'_> {
     /// An op in generic form always has its dialect's prefix.
     pub(super) fn offer_ops(&mut self, is_generic: bool) {
-        match (self.typed.split_once('.'), self.default_dialect().filter(|_| !is_generic)) {
-            (Some((dialect, _)), _) => self.offer_ops_of(dialect, 0),
-            (None, default) => {
-                self.offer_dialects("");
-                default.into_iter().for_each(|dialect| self.offer_ops_of(&dialect, dialect.len() + 1));
+        let default = self.code.default_dialect(self.code.block_at(self.start)).filter(|_| !is_generic);
+        let (is_search, dialects) = (matches!(self.goal, Goal::Similar { .. }), self.code.cx.registry.dialect_names());
+        match self.typed.split_once('.') {
+            Some((dialect, _)) if is_search && !dialects.contains(&dialect) => {
+                let similar = dialects.into_iter().filter(|known| strsim::osa_distance(known, dialect) <= 2);
+                similar.for_each(|dialect| self.offer_ops_of(dialect, 0));
             }
+            Some((dialect, _)) => self.offer_ops_of(dialect, 0),
+            None if is_search => {
+                default.into_iter().for_each(|dialect| self.offer_ops_of(dialect, dialect.len() + 1));
+                let names = dialects.into_iter().map(|dialect| format!("{dialect}.{}", self.typed));
+                let ops = names.filter(|name| self.code.cx.registry.op_named(name).is_some());
+                self.items.extend(ops.map(|text| Completion {
+                    text,
+                    kind: CompletionKind::Op,
+                    detail: None,
+                    snippet: None,
+                }));
+            }
+            None => {
+                self.offer_dialects("");
+                default.into_iter().for_each(|dialect| self.offer_ops_of(dialect, dialect.len() + 1));
+            }
+        }
+        if is_generic {
+            self.items.iter_mut().for_each(|item| item.snippet = None);
         }
     }
 
-    /// The dialect whose prefix ops here may leave out.
-    fn default_dialect(&self) -> Option<String> {
-        let (code, ir) = (self.code, self.code.ir);
-        let owner = ir.block_owner(code.block_at(self.start))?;
-        let custom = code.op_and_ancestors(owner).find(|&op| !ir[op].flags.contains(OpFlags::GENERIC))?;
-        code.cx.registry.op(ir[custom].name)?.spec.default_dialect.clone()
-    }
-
     fn offer_ops_of(&mut self, dialect: &str, omitted: usize) {
-        let Some(dialect) = self.code.cx.registry.dialect(dialect) else { return };
-        for name in dialect.source.op_names().into_iter().filter_map(|name| name.get(omitted..)) {
+        let code = self.code;
+        let Some(dialect) = code.cx.registry.dialect(dialect) else { return };
+        for full in dialect.source.op_names() {
             // With a dot in it, a name is always read as one with a prefix.
-            if omitted == 0 || !name.contains('.') {
-                self.offer(name, CompletionKind::Op, || None);
+            let Some(name) = full.get(omitted..).filter(|name| omitted == 0 || !name.contains('.')) else { continue };
+            let count = self.items.len();
+            self.offer(name, CompletionKind::Op, || None);
+            if let (Goal::Continuations { with_snippets: true }, Some(item)) = (self.goal, self.items.get_mut(count)) {
+                let info = code.cx.registry.op_named(full);
+                item.snippet = info.and_then(|info| Some(snippets::snippet(name, &info.spec, &code.form_of(info)?)));
             }
         }
     }

@@ -1,41 +1,33 @@
 //! Completing the names that a file defines: values, blocks, symbols and aliases.
 
-use ir::{BlockId, OpId, OpName, Traits, Type, ValueId};
+use ir::{BlockId, OpId, OpName, Type};
 
-use super::{CompletionKind, Request};
+use super::{CompletionKind, Goal, MOST_ITEMS, Request};
 use crate::ide::code::shortened;
 use crate::ide::symbols;
 
-/// How many ops before the cursor are looked at, and how many more at the start of each block that goes unfinished.
-/// Far from the cursor, what is wanted is mostly among the constants and buffers at the top.
-const NEAREST_OPS: usize = 4000;
-const FIRST_OPS: usize = 1000;
 const LONGEST_DETAIL: usize = 100;
+/// How many values are ranked.
+const MOST_VALUES: usize = 3 * MOST_ITEMS;
+/// How many top-level ops at each end of a section are searched for aliases.
+const OUTERMOST_OPS: usize = 2000;
 
 impl Request<'_> {
-    /// The values defined before the cursor, nearest first, as far out as isolation allows.
+    /// The values defined before the cursor: those of the wanted type first, and else the nearest.
     pub(super) fn offer_values(&mut self) {
-        let (ir, mut budget) = (self.code.ir, NEAREST_OPS);
-        let mut block = self.code.block_at(self.start);
-        let mut last = self.last_op_before_cursor(block);
-        while let Some((region, owner)) = ir[block].parent().zip(ir.block_owner(block)) {
-            let blocks = ir[region].blocks();
-            let earlier = &blocks[..blocks.partition_point(|&other| ir[other].start < ir[block].start)];
-            self.offer_values_in(block, last, &mut budget);
-            for &other in earlier.iter().skip(1).rev() {
-                if budget == 0 {
-                    break;
-                }
-                budget -= 1;
-                self.offer_values_in(other, ir[other].last(), &mut budget);
+        let (code, cx, ir) = (self.code, self.code.cx, self.code.ir);
+        if self.typed.starts_with(|first| first != '%') {
+            return;
+        }
+        let (block, is_search) = (code.block_at(self.start), matches!(self.goal, Goal::Similar { .. }));
+        let is_wanted = |value: ir::ValueId| is_search || ir[value].spelled.name.text(cx).starts_with(self.typed);
+        let mut values = code.values_in_scope(block, self.last_op_before_cursor(block), MOST_VALUES, is_wanted);
+        self.rank(&mut values);
+        for (value, ty) in values.into_iter().map(|value| (value, ir[value].ty)) {
+            let detail = || (ty != Type::UNKNOWN).then(|| shortened(ty.show(cx), LONGEST_DETAIL));
+            if !self.is_full() {
+                self.offer(&code.value_name(value), CompletionKind::Value, detail);
             }
-            if let Some(&entry) = earlier.first() {
-                self.offer_values_in(entry, ir[entry].last(), &mut budget);
-            }
-            self.offer_each(ir[owner].tentative());
-            let is_isolated = self.code.cx.registry.traits(ir[owner].name).contains(Traits::ISOLATED);
-            let Some(outer) = ir[owner].parent().filter(|_| !is_isolated) else { break };
-            (block, last) = (outer, ir[owner].previous());
         }
     }
 
@@ -46,32 +38,6 @@ impl Request<'_> {
             code.op_and_ancestors(ir.last_op_starting_by(self.start)?).find(|&op| ir[op].parent() == Some(block))?;
         let holds_cursor = ir.span(op)?.range.end > self.window.start;
         if holds_cursor { ir[op].previous() } else { Some(op) }
-    }
-
-    /// The results of `last` and the ops before it, then the block's arguments.
-    fn offer_values_in(&mut self, block: BlockId, mut last: Option<OpId>, budget: &mut usize) {
-        let ir = self.code.ir;
-        while let Some(op) = last.filter(|_| *budget > 0 && !self.is_full()) {
-            self.offer_each(ir[op].results());
-            (last, *budget) = (ir[op].previous(), *budget - 1);
-        }
-        self.offer_each(ir[block].arguments());
-        if let Some(last) = last.filter(|_| !self.is_full()) {
-            let first = ir.ops_in(block).take(FIRST_OPS).take_while(|&op| !ir.is_before(last, op));
-            first.for_each(|op| self.offer_each(ir[op].results()));
-        }
-    }
-
-    fn offer_each(&mut self, values: &[ValueId]) {
-        let (cx, ir) = (self.code.cx, self.code.ir);
-        for data in values.iter().map(|&value| &ir[value]) {
-            let name = data.spelled.name.text(cx);
-            let detail = || (data.ty != Type::UNKNOWN).then(|| shortened(data.ty.show(cx), LONGEST_DETAIL));
-            match data.spelled.number {
-                0 => self.offer(name, CompletionKind::Value, detail),
-                number => self.offer(&format!("{name}#{number}"), CompletionKind::Value, detail),
-            }
-        }
     }
 
     /// Nothing may branch to an entry block.
@@ -92,7 +58,13 @@ impl Request<'_> {
         } else {
             code.tables_around(op).collect()
         };
-        let typed = &self.typed.as_bytes()[1..];
+        // In a large table, a misspelt name is only compared with those that start as it does.
+        let typed = self.typed.trim_start_matches('@').as_bytes();
+        let typed = if matches!(self.goal, Goal::Similar { .. }) {
+            &typed[..usize::from(code.whole().len() > 1 << 16).min(typed.len())]
+        } else {
+            typed
+        };
         for symbol in tables.into_iter().flat_map(|table| ir.blocks_of(table)).flat_map(|block| ir.ops_in(block)) {
             if self.is_full() {
                 break;
@@ -109,7 +81,11 @@ impl Request<'_> {
         if self.typed.starts_with(|first| first != sigil) {
             return;
         }
-        for op in ir.ops_in(ir.root_block()).filter(|&op| ir[op].name == OpName::DEFINITION) {
+        let (block, exact) =
+            (ir.root_block(), code.cx.existing_name(self.typed).and_then(|name| ir.alias_definition(name)));
+        let last = std::iter::successors(ir[block].last(), |&op| ir[op].previous()).take(OUTERMOST_OPS);
+        let ops = exact.into_iter().chain(ir.ops_in(block).take(OUTERMOST_OPS)).chain(last);
+        for op in ops.filter(|&op| ir[op].name == OpName::DEFINITION) {
             if self.is_full() {
                 break;
             }

@@ -165,7 +165,7 @@ impl Publisher {
     }
 
     fn send(mut self, added: Vec<lsp_types::Diagnostic>) {
-        if !added.is_empty() {
+        if !added.is_empty() && !self.context.client.refresh_diagnostics() {
             self.published.diagnostics.extend(added);
             let output = self.context.client.output;
             output.notify_if::<PublishDiagnosticsNotification>(&self.published, || !self.is_cancelled());

@@ -1,11 +1,13 @@
 //! Prints ops, in generic form or in their custom forms. Values and blocks are numbered anew, as MLIR does, and aliases
 //! are written out in place.
 
+mod excerpt;
 mod generic;
 mod numbering;
 mod pieces;
 mod regions;
 
+pub use excerpt::{Excerpt, print_excerpt};
 use ir::{Attr, Context, Id, Ir, Op, OpId, OpName, TextRange, Type, View};
 use numbering::Numbering;
 pub use regions::RegionStyle;
@@ -51,21 +53,7 @@ fn run<'a>(
     let (cx, ir) = (view.cx, view.ir);
     let op = if op == ir.root() { ir.top_module() } else { op };
     refuse_guesses(view, op)?;
-    let mut printer = Printer {
-        cx,
-        syntax,
-        options,
-        out: String::new(),
-        indent: 0,
-        default_dialect: Some("builtin"),
-        numbering: Numbering::new(view, syntax, op, options.generic),
-        ranges,
-        misfits: FxHashSet::default(),
-        types: FxHashMap::default(),
-        attrs: FxHashMap::default(),
-        defaults: FxHashMap::default(),
-        has_unknown: false,
-    };
+    let mut printer = Printer::new(cx, syntax, options, Numbering::new(view, syntax, op, options.generic), ranges);
     crate::exactly(|| printer.operation(view.op(op))).map_err(|error| error.to_string())?;
     if printer.has_unknown {
         return Err("a value is undefined, or has a type that could not be inferred".to_owned());
@@ -99,6 +87,8 @@ pub struct Printer<'a> {
     indent: usize,
     default_dialect: Option<&'a str>,
     numbering: Numbering,
+    /// If set, it gives the names, in place of `numbering`.
+    excerpt: Option<(Excerpt<'a>, excerpt::FreshNames)>,
     ranges: Option<Vec<(OpId, TextRange)>>,
     /// Ops whose custom form gave up. Without this, each level of nesting could double the work.
     misfits: FxHashSet<OpId>,
@@ -110,7 +100,35 @@ pub struct Printer<'a> {
 }
 
 impl<'a> Printer<'a> {
+    fn new(
+        cx: &'a Context,
+        syntax: &'a Syntax,
+        options: PrintOptions,
+        numbering: Numbering,
+        ranges: Option<Vec<(OpId, TextRange)>>,
+    ) -> Self {
+        Self {
+            cx,
+            syntax,
+            options,
+            out: String::new(),
+            indent: 0,
+            default_dialect: Some("builtin"),
+            numbering,
+            excerpt: None,
+            ranges,
+            misfits: FxHashSet::default(),
+            types: FxHashMap::default(),
+            attrs: FxHashMap::default(),
+            defaults: FxHashMap::default(),
+            has_unknown: false,
+        }
+    }
+
     fn operation(&mut self, op: Op<'a>) {
+        if let Some(text) = self.inner_text(op) {
+            return self.text(&text);
+        }
         let (start, entry) = (self.out.len(), self.ranges.as_ref().map_or(0, Vec::len));
         self.ranges.iter_mut().for_each(|ranges| ranges.push((op.id, TextRange::default())));
         self.result_names(op);
@@ -130,6 +148,10 @@ impl<'a> Printer<'a> {
     fn result_names(&mut self, op: Op<'a>) {
         let results = op.data().results();
         let Some(first) = results.first() else { return };
+        if self.excerpt.is_some() {
+            self.values(op.results());
+            return self.text(" = ");
+        }
         self.numbering.write_value(&mut self.out, first.index());
         if results.len() > 1 {
             self.write(format_args!(":{}", results.len()));

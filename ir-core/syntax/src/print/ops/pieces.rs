@@ -56,6 +56,9 @@ impl<'a> Printer<'a> {
     }
 
     pub fn value(&mut self, value: Value<'_>) {
+        if self.value_as_written(value).is_some() {
+            return;
+        }
         self.has_unknown |= !self.numbering.write_value(&mut self.out, value.id.index());
         if value.defining_op().is_some_and(|op| op.data().results().len() > 1) {
             self.write(format_args!("#{}", value.index()));
@@ -81,6 +84,9 @@ impl<'a> Printer<'a> {
     }
 
     pub fn successor(&mut self, block: Block<'_>) {
+        if self.label_as_written(block).is_some() {
+            return;
+        }
         match self.numbering.block(block.id) {
             Some(number) => self.write(format_args!("^bb{number}")),
             None => self.has_unknown = true,

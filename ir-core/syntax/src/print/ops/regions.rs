@@ -42,6 +42,9 @@ impl RegionStyle {
 impl<'a> Printer<'a> {
     /// `{ ... }`.
     pub fn region(&mut self, region: Region<'a>, style: RegionStyle) {
+        if self.elides_regions() {
+            return self.text("{...}");
+        }
         self.text("{");
         let predecessors = Self::predecessors(region);
         for (number, block) in region.blocks().enumerate() {
@@ -90,6 +93,7 @@ impl<'a> Printer<'a> {
 
     fn predecessor_comment(&mut self, predecessors: &[usize], is_entry: bool) {
         match predecessors {
+            _ if self.excerpt.is_some() => {}
             [] if is_entry => {}
             [] => self.text("  // no predecessors"),
             [only] => self.write(format_args!("  // pred: ^bb{only}")),

@@ -1,0 +1,158 @@
+//! What each token is, for colouring. The text is lexed again, and the IR says which tokens are ops and definitions.
+
+use std::ops::Range;
+
+use document::Document;
+use ir::{FloatKind, Name, OpName, Owner, TextRange};
+use rustc_hash::FxHashMap;
+use syntax::{Tok, Token, lexer};
+
+use super::code::Code;
+
+/// The rest of a longer line gets no tokens. It may hold megabytes of weights.
+const LONGEST_LINE: usize = 10_000;
+/// How many lines are looked up in the IR together.
+const BATCH: usize = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum TokenClass {
+    Op,
+    Keyword,
+    Result,
+    Argument,
+    Block,
+    Symbol,
+    Type,
+    Attribute,
+    AttributeName,
+    Number,
+    String,
+    Comment,
+}
+
+/// `bytes` count from the start of its line.
+pub struct SemanticToken {
+    pub bytes: Range<usize>,
+    pub class: TokenClass,
+    pub is_definition: bool,
+}
+
+/// By where their tokens start in the file.
+type Roles = FxHashMap<u32, (TokenClass, bool)>;
+
+/// Calls `visit` with the text and the tokens of each of `lines`, which count from 0.
+pub fn semantic_tokens(document: &Document, lines: Range<usize>, mut visit: impl FnMut(&str, &[SemanticToken])) {
+    let (text, mut roles, mut tokens, mut lexed) = (document.text(), Roles::default(), Vec::new(), Vec::new());
+    let lines = lines.start..lines.end.min(text.len_lines());
+    for first in lines.clone().step_by(BATCH) {
+        let end = lines.end.min(first + BATCH);
+        let batch = TextRange::new(text.line_to_byte(first) as u32, text.line_to_byte(end) as u32);
+        roles.clear();
+        Code::touching(document, batch).for_each(|(code, range)| add_roles(code, range, &mut roles));
+        let mut start = batch.start;
+        for whole in text.lines_at(first).take(end - first) {
+            let kept =
+                if whole.len_bytes() > LONGEST_LINE { whole.slice(..whole.byte_to_char(LONGEST_LINE)) } else { whole };
+            let line = std::borrow::Cow::from(kept);
+            let line = line.trim_end_matches(['\n', '\r']);
+            lexed.clear();
+            lexed.extend(lexer::tokens(line));
+            tokens.clear();
+            classify(line, &lexed, |token| roles.get(&(start + token.range.start)).copied(), &mut tokens);
+            visit(line, &tokens);
+            start += whole.len_bytes() as u32;
+        }
+    }
+}
+
+fn add_roles(code: Code<'_>, range: TextRange, roles: &mut Roles) {
+    let ir = code.ir;
+    let class_of = |value: ir::ValueId| {
+        if matches!(ir[value].owner, Owner::Argument(_) | Owner::Tentative(_)) {
+            TokenClass::Argument
+        } else {
+            TokenClass::Result
+        }
+    };
+    for op in code.ops_touching(range) {
+        let (data, start) = (&ir[op], code.in_file(code.op_range(op)).start);
+        let name = match data.name {
+            OpName::DEFINITION if code.op_name(op).starts_with('!') => (TokenClass::Type, true),
+            OpName::DEFINITION => (TokenClass::Attribute, true),
+            _ => (TokenClass::Op, false),
+        };
+        roles.insert(start + data.name_range.start, name);
+        for operand in data.operands().iter().filter(|operand| operand.spelled.is_written()) {
+            roles.extend(operand.value.map(|value| (start + operand.spelled.offset, (class_of(value), false))));
+        }
+        let entries = data.regions().iter().filter_map(|&region| ir[region].blocks().first().copied());
+        let mut values = [data.results(), data.tentative()].concat();
+        for block in entries.chain(code.blocks_touching(op, range)) {
+            roles.extend(
+                (ir[block].label != Name::EMPTY).then_some((start + ir[block].start, (TokenClass::Block, true))),
+            );
+            values.extend(ir[block].arguments());
+        }
+        values.retain(|&it| {
+            ir[it].spelled.is_written() && !(matches!(ir[it].owner, Owner::Tentative(_)) && ir[it].users().is_empty())
+        });
+        roles.extend(values.into_iter().map(|value| (start + ir[value].spelled.offset, (class_of(value), true))));
+        if let Some(name) = code.symbol_name_range(op) {
+            roles.insert(code.in_file(name).start, (TokenClass::Symbol, true));
+        }
+    }
+}
+
+fn classify(
+    line: &str,
+    lexed: &[Token],
+    role: impl Fn(&Token) -> Option<(TokenClass, bool)>,
+    out: &mut Vec<SemanticToken>,
+) {
+    for (index, token) in lexed.iter().enumerate() {
+        let (text, mut bytes) = (&line[token.range.bytes()], token.range.bytes());
+        let previous = index.checked_sub(1).map(|index| lexed[index]);
+        let joined = previous.filter(|previous| previous.range.end == token.range.start).map(|previous| previous.kind);
+        let class = match token.kind {
+            Tok::Value => TokenClass::Result,
+            Tok::Hash if joined == Some(Tok::Value) => TokenClass::Number,
+            Tok::Hash => TokenClass::Attribute,
+            Tok::Label => TokenClass::Block,
+            Tok::Symbol => TokenClass::Symbol,
+            Tok::Bang => TokenClass::Type,
+            Tok::Integer | Tok::Float => TokenClass::Number,
+            Tok::String => TokenClass::String,
+            Tok::Error if text.starts_with('"') => TokenClass::String,
+            // The rest of a shape and its element type are one word, as in `4x8xf32`.
+            Tok::Word
+                if text.starts_with('x')
+                    && matches!(joined, Some(Tok::Integer | Tok::Question | Tok::Star | Tok::RSquare)) =>
+            {
+                let element = text.trim_start_matches(|c: char| c == 'x' || c.is_ascii_digit());
+                let shape = bytes.start..bytes.end - element.len();
+                bytes.start = shape.end;
+                match out.last_mut().filter(|last| last.bytes.end == shape.start) {
+                    Some(number) => number.bytes.end = shape.end,
+                    None => out.push(SemanticToken { bytes: shape, class: TokenClass::Number, is_definition: false }),
+                }
+                TokenClass::Type
+            }
+            Tok::Word if lexed.get(index + 1).is_some_and(|next| next.kind == Tok::Equal) => TokenClass::AttributeName,
+            Tok::Word if is_builtin_type(text) => TokenClass::Type,
+            Tok::Word => TokenClass::Keyword,
+            _ => continue,
+        };
+        let (class, is_definition) = role(token).unwrap_or((class, false));
+        out.extend((!bytes.is_empty()).then_some(SemanticToken { bytes, class, is_definition }));
+    }
+    let end = lexed.last().map_or(0, |token| token.range.end as usize);
+    let comment = line[end..].find("//").map(|start| end + start..line.len());
+    out.extend(comment.map(|bytes| SemanticToken { bytes, class: TokenClass::Comment, is_definition: false }));
+}
+
+fn is_builtin_type(word: &str) -> bool {
+    let width = word.strip_prefix(['s', 'u']).unwrap_or(word).strip_prefix('i');
+    matches!(word, "index" | "none" | "tensor" | "memref" | "vector" | "complex" | "tuple")
+        || width.is_some_and(|width| !width.is_empty() && width.bytes().all(|byte| byte.is_ascii_digit()))
+        || FloatKind::from_keyword(word).is_some()
+}
