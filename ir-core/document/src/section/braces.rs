@@ -23,7 +23,10 @@ pub(super) struct Braces<'a> {
 impl Braces<'_> {
     /// `others` holds the errors of names and checks. The syntax errors that remain are added to it.
     pub fn settle(&self, others: &mut Vec<Diagnostic>) {
-        let mut errors: Vec<(&Diagnostic, OpId)> = self.syntax_errors.iter().map(|(&op, error)| (error, op)).collect();
+        // A warning stops no parser, so it must not stand for the errors behind it.
+        let (mut errors, warnings): (Vec<(&Diagnostic, OpId)>, Vec<_>) =
+            self.syntax_errors.iter().map(|(&op, error)| (error, op)).partition(|(found, _)| found.is_error());
+        others.extend(warnings.into_iter().map(|(warning, _)| warning.clone()));
         errors.sort_by_key(|&(error, op)| (error, self.ir.start_of(op)));
         others.sort();
         let (mut is_dropped, mut added) = (vec![false; errors.len()], Vec::new());

@@ -92,3 +92,14 @@ fn the_host_file_must_exist_at_translation() {
         [[], []]
     );
 }
+
+#[test]
+fn an_unknown_map_word_does_not_hide_a_missing_brace() {
+    let text = "llvm.func @f(%p: !llvm.ptr) {
+  %map = omp.map.info var_ptr(%p : !llvm.ptr, i32) map_clauses(alloc) capture(ByRef) -> !llvm.ptr
+  omp.parallel {
+    omp.terminator
+  llvm.return
+}";
+    assert!(rules(text, Settings::default()).contains(&Rule::Syntax));
+}
