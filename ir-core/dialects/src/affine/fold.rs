@@ -73,7 +73,8 @@ fn extremum(op: Op<'_>, wants_greatest: bool) -> Option<Fold> {
     let pairs = Applied::of(map, op.operands()).evaluated().into_iter().zip(&map.results);
     let results: Vec<_> =
         pairs.map(|(new, old)| if new.depth() == 0 && is_known(op, map, old) { new } else { old.clone() }).collect();
-    if map.symbols == 1 && results == [AffineExpr::Symbol(0)] {
+    // MLIR means to fold a map that gives its one symbol, but looks for a dimension.
+    if map.symbols == 1 && results == [AffineExpr::Dim(0)] {
         return op.operand_at(0).map(Fold::from);
     } else if let Some(value) = best(&results, wants_greatest) {
         return Some(index_constant(op, value));

@@ -13,8 +13,8 @@ const DEEPEST: u32 = 200;
 enum Term {
     Dim(u32),
     Symbol(u32),
-    /// By its place in [`Flattener::quotients`].
-    Quotient(usize),
+    /// A quotient, or what is not linear, by its place in [`Flattener::wholes`].
+    Whole(usize),
     One,
 }
 
@@ -23,13 +23,47 @@ type Sum = BTreeMap<Term, i64>;
 
 #[derive(Default)]
 struct Flattener {
-    quotients: Vec<AffineExpr>,
+    wholes: Vec<AffineExpr>,
 }
 
-/// The expression with like terms gathered. One that multiplies or divides by a symbol stays as it is.
+/// The expression with like terms gathered.
 pub(super) fn simplified(expr: &AffineExpr) -> AffineExpr {
-    let mut flattener = Flattener::default();
-    flattener.flatten(expr).map_or_else(|| expr.clone(), |sum| flattener.write(&sum))
+    if expr.depth() > DEEPEST {
+        return expr.clone();
+    }
+    let (expr, mut flattener) = (cancel_symbols(expr), Flattener::default());
+    let Some(sum) = flattener.flatten(&expr) else { return expr };
+    let is_nonlinear = |part: &AffineExpr| matches!(part, Binary(operator, sides) if *operator != Operator::Add && sides.right.as_constant().is_none());
+    let written = flattener.write(&sum);
+    if written != expr && expr.parts().any(is_nonlinear) { flattener.write_by_input(&sum) } else { written }
+}
+
+/// Carries out the divisions by a symbol that is a factor of the dividend.
+fn cancel_symbols(expr: &AffineExpr) -> AffineExpr {
+    let Binary(operator, sides) = expr else { return expr.clone() };
+    let (left, right) = (cancel_symbols(&sides.left), cancel_symbols(&sides.right));
+    let divides = !matches!(operator, Operator::Add | Operator::Mul) && matches!(right, Symbol(_));
+    match divides.then(|| without_factor(&left, &right)).flatten() {
+        Some(_) if *operator == Operator::Mod => Constant(0),
+        Some(quotient) => quotient,
+        None => AffineExpr::binary(*operator, left, right),
+    }
+}
+
+fn without_factor(expr: &AffineExpr, factor: &AffineExpr) -> Option<AffineExpr> {
+    match expr {
+        Constant(0) => Some(Constant(0)),
+        Binary(Operator::Mul, sides) => match without_factor(&sides.left, factor) {
+            Some(left) => Some(left * sides.right.clone()),
+            None => Some(sides.left.clone() * without_factor(&sides.right, factor)?),
+        },
+        Binary(operator @ (Operator::Add | Operator::Mod), sides) => Some(AffineExpr::binary(
+            *operator,
+            without_factor(&sides.left, factor)?,
+            without_factor(&sides.right, factor)?,
+        )),
+        _ => (expr == factor).then_some(Constant(1)),
+    }
 }
 
 /// The least or greatest value of an expression. `of_input` gives those of a dimension or symbol.
@@ -55,7 +89,7 @@ pub(super) fn bound(
         let value = match term {
             Term::Dim(position) => of_input(&Dim(position), is_upper == (factor > 0))?,
             Term::Symbol(position) => of_input(&Symbol(position), is_upper == (factor > 0))?,
-            Term::Quotient(_) => return None,
+            Term::Whole(_) => return None,
             Term::One => 1,
         };
         total.checked_add(value.checked_mul(factor)?)
@@ -75,7 +109,11 @@ impl Flattener {
         if operator == Operator::Add {
             return plus(left, self.flatten(&sides.right)?, 1);
         }
-        match (operator, sides.right.as_constant()?) {
+        let Some(constant) = sides.right.as_constant() else {
+            let right = self.flatten(&sides.right)?;
+            return Some(self.whole(AffineExpr::binary(operator, self.write(&left), self.write(&right))));
+        };
+        match (operator, constant) {
             (Operator::Mul, factor) => plus(Sum::new(), left, factor),
             (_, ..=0) => None,
             (Operator::Mod, modulus) => {
@@ -92,24 +130,46 @@ impl Flattener {
         if common == divisor {
             return reduced;
         }
-        let quotient = AffineExpr::binary(operator, self.write(&reduced), Constant(divisor / common));
-        let position = self.quotients.iter().position(|known| *known == quotient).unwrap_or_else(|| {
-            self.quotients.push(quotient);
-            self.quotients.len() - 1
-        });
-        [(Term::Quotient(position), 1)].into()
+        self.whole(AffineExpr::binary(operator, self.write(&reduced), Constant(divisor / common)))
     }
 
-    fn write(&self, sum: &Sum) -> AffineExpr {
-        sum.iter().fold(Constant(0), |written, (term, &factor)| {
-            let term = match *term {
-                Term::Dim(position) => Dim(position),
-                Term::Symbol(position) => Symbol(position),
-                Term::Quotient(position) => self.quotients[position].clone(),
-                Term::One => Constant(1),
-            };
-            written + term * Constant(factor)
-        })
+    /// An expression as one term.
+    fn whole(&mut self, expr: AffineExpr) -> Sum {
+        let position = self.wholes.iter().position(|known| *known == expr).unwrap_or_else(|| {
+            self.wholes.push(expr);
+            self.wholes.len() - 1
+        });
+        [(Term::Whole(position), 1)].into()
+    }
+
+    fn expr_of(&self, term: Term) -> AffineExpr {
+        match term {
+            Term::Dim(position) => Dim(position),
+            Term::Symbol(position) => Symbol(position),
+            Term::Whole(position) => self.wholes[position].clone(),
+            Term::One => Constant(1),
+        }
+    }
+
+    fn write<'s>(&self, terms: impl IntoIterator<Item = (&'s Term, &'s i64)>) -> AffineExpr {
+        terms.into_iter().fold(Constant(0), |written, (&term, &factor)| written + self.expr_of(term) * Constant(factor))
+    }
+
+    /// MLIR's order for a sum that is not linear: by the position of the input that each term starts with.
+    fn write_by_input(&self, sum: &Sum) -> AffineExpr {
+        let mut terms: Vec<_> = sum.iter().collect();
+        terms.sort_by_cached_key(|&(&term, _)| match (term, self.expr_of(term)) {
+            (Term::Dim(position), _) => (position, 0, 0),
+            (Term::Symbol(position), _) => (position, 3, 0),
+            (Term::Whole(nth), Binary(_, sides)) => match (&sides.left, &sides.right) {
+                (&Dim(position), Constant(_)) => (position, 1, usize::MAX - nth),
+                (&Dim(position), &Symbol(other)) => (position, 2, other as usize),
+                (&Symbol(position), Constant(_) | Symbol(_)) => (position, 4, nth),
+                _ => (u32::MAX, 0, 0),
+            },
+            _ => (u32::MAX, 0, 0),
+        });
+        self.write(terms)
     }
 }
 

@@ -69,14 +69,19 @@ pub fn make_constant(cx: &Context, ty: Type, numbers: &[Int]) -> Attr {
         }
         _ => {
             let kept = if numbers.windows(2).all(|pair| pair[0] == pair[1]) { 1 } else { numbers.len() };
-            let bytes = numbers.iter().take(kept).flat_map(|number| {
-                let mut bytes = number.unsigned().to_bytes_le().1;
-                bytes.resize(number.width.div_ceil(8) as usize, 0);
-                bytes
-            });
-            cx.attr(AttrKind::DenseElements { ty, data: DenseData::Bytes(bytes.collect()) })
+            dense_constant(cx, ty, numbers.iter().take(kept))
         }
     }
+}
+
+/// `numbers` are all the elements, or the one of a splat. A complex element is two of them.
+pub fn dense_constant<'n>(cx: &Context, ty: Type, numbers: impl Iterator<Item = &'n Int>) -> Attr {
+    let bytes = numbers.flat_map(|number| {
+        let mut bytes = number.unsigned().to_bytes_le().1;
+        bytes.resize(number.width.div_ceil(8) as usize, 0);
+        bytes
+    });
+    cx.attr(AttrKind::DenseElements { ty, data: DenseData::Bytes(bytes.collect()) })
 }
 
 /// The value, wrapped to an integer or index type, or as a splat of a shaped one.

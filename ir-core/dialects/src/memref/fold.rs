@@ -16,9 +16,8 @@ pub(crate) fn register(folders: &mut Folders) {
     });
     folders.add("memref.collapse_shape", |op| reassociating(op, op_name!("memref.expand_shape")));
     folders.add("memref.copy", |op| past_vague_casts(op).map(Fold::from));
-    folders.add("memref.dim", |op| {
-        dim(op, |source, index, nth| size_of(source, index, nth).or_else(|| past_ranked_casts(op, None)))
-    });
+    folders
+        .add("memref.dim", |op| dim(op, |source, _, nth| size_of(source, nth).or_else(|| past_ranked_casts(op, None))));
     folders.add("memref.expand_shape", |op| reassociating(op, op_name!("memref.collapse_shape")));
     folders.add("memref.extract_strided_metadata", metadata);
     folders.add("memref.memory_space_cast", |op| {
@@ -55,17 +54,12 @@ fn past_vague_casts(op: Op<'_>) -> Option<Update> {
     })
 }
 
-/// The operand that gave a memref its dimension `index`, which is its `nth` dynamic one.
-fn size_of(memref: Value<'_>, index: usize, nth: usize) -> Option<Fold> {
-    let maker = memref.defining_op()?;
-    let size = if op_set!["memref.alloc", "memref.alloca"].contains(maker.name()) {
-        maker.operand_group("dynamicSizes").get(nth)
-    } else if op_set!["memref.subview", "memref.view"].contains(maker.name()) {
-        maker.operand_group("sizes").get(nth)
-    } else {
-        Mixed::slice(made_by(memref, op_name!("memref.reinterpret_cast"))?)?[1].get(index)?.value()
-    };
-    size.map(Fold::from)
+/// The operand that gave a memref its `nth` dynamic size.
+fn size_of(memref: Value<'_>, nth: usize) -> Option<Fold> {
+    let makers = op_set!["memref.alloc", "memref.alloca", "memref.subview", "memref.view"];
+    let maker = memref.defining_op().filter(|maker| makers.contains(maker.name()))?;
+    let group = if maker.spec()?.operand_index("sizes").is_some() { "sizes" } else { "dynamicSizes" };
+    maker.operand_group(group).get(nth).map(Fold::from)
 }
 
 fn metadata(op: Op<'_>) -> Option<Fold> {

@@ -1,9 +1,9 @@
 //! The folders of `tensor`.
 
-use ir::{Attr, Op, Value, op_name};
+use ir::{Attr, AttrKind, Context, Op, Value, op_name};
 
 use crate::fold::shaped::*;
-use crate::fold::{Elements, Fold, Folders, constant_of, elements, made_by, make_constant};
+use crate::fold::{Elements, Fold, Folders, constant_of, dense_constant, elements, made_by, zero_attr};
 
 pub(crate) fn register(folders: &mut Folders) {
     folders.add("tensor.collapse_shape", |op| reassociating(op, op_name!("tensor.expand_shape")));
@@ -55,9 +55,16 @@ fn size_of(tensor: Value<'_>, index: usize, nth: usize) -> Option<Fold> {
 /// The op's result, if it has a static shape and these elements are all constant numbers.
 fn of_scalars<'a>(op: Op<'a>, scalars: impl Iterator<Item = Value<'a>>) -> Option<Fold> {
     let (cx, ty) = (op.cx(), op.result_at(0)?.ty());
-    let number = |value| elements(cx, constant_of(value).filter(|it: &Attr| it.ty(cx) == ty.element(cx))?)?.pop();
-    let numbers: Elements = scalars.map(number).collect::<Option<_>>()?;
-    ty.has_static_shape(cx).then(|| make_constant(cx, ty, &numbers).into())
+    let parts = |value| {
+        let constant = constant_of(value)?;
+        let complex = constant.as_array(cx).filter(|_| op.is(op_name!("tensor.from_elements")));
+        let scalar = (constant.ty(cx) == ty.element(cx)).then_some(constant);
+        let parts = complex.or(scalar.as_ref().map(std::slice::from_ref))?;
+        parts.iter().map(|&part| elements(cx, part)?.pop()).collect::<Option<Elements>>()
+    };
+    let numbers: Vec<Elements> = scalars.map(parts).collect::<Option<_>>()?;
+    let kept = if numbers.windows(2).all(|pair| pair[0] == pair[1]) { 1 } else { numbers.len() };
+    ty.has_static_shape(cx).then(|| dense_constant(cx, ty, numbers.iter().take(kept).flatten()).into())
 }
 
 fn extract(op: Op<'_>) -> Option<Fold> {
@@ -71,10 +78,19 @@ fn extract(op: Op<'_>) -> Option<Fold> {
     if let Some(insert) = made_by(tensor, op_name!("tensor.insert")) {
         return insert.operand_at(0).filter(|_| indices(insert) == Some(wanted)).map(Fold::from);
     }
-    let position = flat_position(tensor.ty().shape(cx)?, wanted.into_iter().map(Some))?;
+    let position = flat_position(tensor.ty().shape(cx)?, wanted.iter().copied().map(Some))?;
     match made_by(tensor, op_name!("tensor.from_elements")) {
         Some(maker) => maker.operand_at(position).map(Fold::from),
-        None => element_at(cx, constant?, position).map(Fold::from),
+        None => element_at(cx, constant?, position).or_else(|| sparse_element(cx, constant?, &wanted)).map(Fold::from),
+    }
+}
+
+fn sparse_element(cx: &Context, constant: Attr, wanted: &[i64]) -> Option<Attr> {
+    let AttrKind::SparseElements { ty, indices, values } = *constant.kind(cx) else { return None };
+    let indices: Vec<i64> = indices.as_dense_ints(cx)?.collect();
+    match indices.chunks(wanted.len().max(1)).position(|listed| listed == wanted) {
+        Some(position) => element_at(cx, values, position),
+        None => zero_attr(cx, ty.element(cx)?),
     }
 }
 

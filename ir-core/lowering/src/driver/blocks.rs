@@ -10,6 +10,9 @@ use super::undo::Change;
 use super::{Point, Rewriter, Rewritten, TypeConverter, Values};
 use crate::{Cause, Types};
 
+/// In a region with more blocks, a search starts where the last one ended.
+const FEW_BLOCKS: usize = 32;
+
 /// Where a block goes in a region.
 #[derive(Clone, Copy, Debug)]
 pub enum Slot {
@@ -91,7 +94,15 @@ impl<C> Rewriter<'_, '_, C> {
         let ir = self.ir();
         let find = |block: BlockId| {
             let region = ir[block].parent()?;
-            Some((region, ir[region].blocks().iter().rposition(|&other| other == block)?))
+            let (blocks, near) = (ir[region].blocks(), self.last_position.get());
+            if blocks.len() <= FEW_BLOCKS {
+                return Some((region, blocks.iter().position(|&other| other == block)?));
+            }
+            let near = near.min(blocks.len());
+            let mut outwards =
+                (0..blocks.len()).flat_map(|distance| [near + distance, near.wrapping_sub(distance + 1)]);
+            self.last_position.set(outwards.find(|&position| blocks.get(position) == Some(&block))?);
+            Some((region, self.last_position.get()))
         };
         let found = match slot {
             Slot::Before(block) => find(block),

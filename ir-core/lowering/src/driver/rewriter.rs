@@ -3,6 +3,8 @@
 //! As in MLIR, a replaced op stays in place and keeps its users until the conversion commits. So folders and later
 //! patterns still see the original producers of their operands.
 
+use std::cell::Cell;
+
 use ir::{Attr, BlockId, Context, Ir, Name, NamedAttr, NewOp, Op, OpId, OpName, Operand, Type, ValueId, View};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -52,6 +54,8 @@ pub struct Rewriter<'m, 'a, C> {
     pub(super) requested: FxHashSet<OpId>,
     /// The ops that may branch to each block.
     pub(super) predecessors: FxHashMap<BlockId, SmallVec<[OpId; 2]>>,
+    /// Where a block of a long region was last found. The next one is usually beside it.
+    pub(super) last_position: Cell<usize>,
 }
 
 impl<'m, 'a, C> Rewriter<'m, 'a, C> {
@@ -79,6 +83,7 @@ impl<'m, 'a, C> Rewriter<'m, 'a, C> {
             requests: Vec::new(),
             requested: FxHashSet::default(),
             predecessors,
+            last_position: Cell::new(0),
         }
     }
 

@@ -194,6 +194,11 @@ impl Builder<'_, '_> {
 
     /// `no_wrap` holds the bits of `noWrapFlags`.
     pub fn gep(&mut self, element: Type, base: ValueId, indices: &[GepIndex], no_wrap: i32) -> ValueId {
+        self.create_value(self.draft_gep(element, base, indices, no_wrap), self.ty(base))
+    }
+
+    /// As [`Builder::gep`], without the result.
+    pub fn draft_gep(&self, element: Type, base: ValueId, indices: &[GepIndex], no_wrap: i32) -> NewOp {
         let mut operands = Values::from_slice(&[base]);
         let raw = indices.iter().map(|index| match *index {
             GepIndex::Constant(constant) => i64::from(constant),
@@ -207,7 +212,7 @@ impl Builder<'_, '_> {
             ("elem_type", self.cx.type_attr(element)),
             ("noWrapFlags", self.cx.integer_attr(no_wrap, Type::I32)),
         ];
-        self.build(op_name!("llvm.getelementptr"), &operands, self.ty(base), &attrs)
+        self.draft(op_name!("llvm.getelementptr"), &operands, &[], &attrs)
     }
 
     /// An `llvm.call` that has no callee yet. A void `result` gives it none.

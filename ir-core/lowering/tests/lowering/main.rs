@@ -4,5 +4,7 @@ mod causes;
 mod driver;
 mod fixture;
 mod folds;
+mod memrefs;
 mod passes;
 mod pipelines;
+mod structured;

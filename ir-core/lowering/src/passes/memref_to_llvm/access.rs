@@ -138,7 +138,9 @@ fn dim(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
             // The sizes follow the offset, which is the last field of a descriptor of rank 0.
             let scalar = b.convert(cx.memref_type(Some(&[]), ty.element_or_self(cx), None, None))?;
             let pointee = b.extract(descriptor, &[1]);
-            let offset = b.gep(scalar, pointee, &[0, 2].map(GepIndex::Constant), 0);
+            // MLIR gives this address the memref's own space.
+            let offset = b.draft_gep(scalar, pointee, &[0, 2].map(GepIndex::Constant), 0);
+            let offset = b.create_value(offset, pointer_of(b, ty)?);
             let one = b.index(1);
             let position = b.add(one, index);
             let address = b.gep(b.types.index, offset, &[GepIndex::Value(position)], 0);

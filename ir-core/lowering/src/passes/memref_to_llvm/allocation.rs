@@ -181,6 +181,7 @@ fn alloca_scope(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
     b.create(b.draft_jump(op_name!("llvm.br"), entry, &[]));
     b.at = b.after(last);
     b.restore_stack(saved);
+    b.subject = last;
     b.replace_with(last, b.draft_jump(op_name!("llvm.br"), exit, &b.operands(last)))?;
     b.replace(m.op, &b.arguments(exit))
 }

@@ -20,14 +20,19 @@ pub(super) fn add_patterns(patterns: &mut LlvmPatterns) {
     patterns.add("memref.memory_space_cast", space_cast);
 }
 
+/// MLIR counts this room in 64 bits, whatever the width of `index`.
+fn spill_descriptor(b: &mut Builder<'_, '_>, memref: MemRef) -> ValueId {
+    let one = b.constant(b.cx.integer_attr(1, Type::INDEX), Type::I64);
+    spill(b, memref.descriptor, one)
+}
+
 fn cast(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
     let (source, result) = (MemRef::operand(b, m, 0)?, b.result_type(m.op)?);
     let converted = b.convert(result)?;
     let cast = match (source.ty.rank(b.cx), result.rank(b.cx)) {
         (Some(_), Some(_)) if b.ty(source.descriptor) == converted => source.descriptor,
         (Some(rank), None) => {
-            let one = b.index(1);
-            let (address, rank) = (spill(b, source.descriptor, one), b.index(rank as i64));
+            let (address, rank) = (spill_descriptor(b, source), b.index(rank as i64));
             b.pack(converted, &[rank, address])
         }
         (None, Some(_)) => {
@@ -66,8 +71,7 @@ fn copy_bytes(b: &mut Builder<'_, '_>, sides: [MemRef; 2]) -> Rewritten {
 
 fn without_rank(b: &mut Builder<'_, '_>, memref: MemRef) -> Rewritten<ValueId> {
     let (cx, Some(rank)) = (b.cx, memref.ty.rank(b.cx)) else { return Ok(memref.descriptor) };
-    let (rank, one) = (b.integer(rank as i64, b.types.index), b.index(1));
-    let address = spill(b, memref.descriptor, one);
+    let (rank, address) = (b.integer(rank as i64, b.types.index), spill_descriptor(b, memref));
     Ok(b.pack(b.convert(cx.memref_type(None, memref.ty.element_or_self(cx), None, None))?, &[rank, address]))
 }
 

@@ -14,7 +14,7 @@ pub(super) const PASS: Builtin =
     Builtin { name: "convert-scf-to-openmp", run, handles: |op| op == op_name!("scf.parallel") };
 
 const UNKNOWN_REDUCTION: Cause = Cause::Declined(
-    "a reduction must be one sum, product or bitwise op, or a minimum or maximum written as a comparison and a select",
+    "a reduction must be one sum, product or bitwise op, or a minimum or maximum written as an arith comparison and select",
 );
 
 /// The parallel loops inside `root`, each after those that it holds.

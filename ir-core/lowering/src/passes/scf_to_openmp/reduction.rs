@@ -1,6 +1,6 @@
 //! The reductions that OpenMP can declare.
 
-use ir::{Attr, Block, Op, OpId, Type, op_name, op_set};
+use ir::{Attr, Block, Op, OpId, Type, op_name};
 
 use crate::Cause;
 use crate::driver::{Rewritten, Slot};
@@ -80,22 +80,20 @@ impl Reduction {
 /// A minimum or maximum that is written as a comparison and a selection.
 fn extremum(compare: Op<'_>, select: Op<'_>) -> Option<(Neutral, Option<&'static str>)> {
     let (lhs, rhs, condition) = (compare.operand_at(0)?, compare.operand_at(1)?, compare.result_at(0)?);
-    let is_select =
-        op_set!["arith.select", "llvm.select"].contains(select.name()) && select.dialect() == compare.dialect();
+    let is_select = select.is(op_name!("arith.select"));
     let takes_first = select.operands().eq([condition, lhs, rhs]);
     if !is_select || !takes_first && !select.operands().eq([condition, rhs, lhs]) {
         return None;
     }
     let predicate = compare.int_attr("predicate")?;
-    if op_set!["arith.cmpf", "llvm.fcmp"].contains(compare.name()) {
+    if compare.is(op_name!("arith.cmpf")) {
         // From 2 on: ogt, oge, olt, ole.
         let is_least = (predicate >= 4) == takes_first;
         return (2..=5).contains(&predicate).then_some((Neutral::Largest { is_negative: !is_least }, None));
     }
     let is_any = |predicates: [Predicate; 2]| predicates.iter().any(|&it| it as i64 == predicate);
     let is_less = is_any([Predicate::Slt, Predicate::Sle]) || is_any([Predicate::Ult, Predicate::Ule]);
-    let is_ordering =
-        op_set!["arith.cmpi", "llvm.icmp"].contains(compare.name()) && !is_any([Predicate::Eq, Predicate::Ne]);
+    let is_ordering = compare.is(op_name!("arith.cmpi")) && !is_any([Predicate::Eq, Predicate::Ne]);
     is_ordering.then_some(match (predicate < Predicate::Ult as i64, is_less == takes_first) {
         (true, true) => (Neutral::Signed { is_least: false }, Some("mins")),
         (true, false) => (Neutral::Signed { is_least: true }, Some("maxs")),
