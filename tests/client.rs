@@ -39,6 +39,12 @@ pub fn with_and_without_errors(fixture: &str, check: impl Fn(&mut Client, usize)
     check(&mut client, cursor);
 }
 
+/// Nearly every diagnostic has an action that adds an expectation for it.
+pub fn without_expecting(actions: &Value) -> Vec<Value> {
+    let is_other = |action: &&Value| !action["title"].as_str().unwrap().starts_with("Add expected-");
+    actions.as_array().unwrap().iter().filter(is_other).cloned().collect()
+}
+
 pub fn split_cursor(fixture: &str) -> (String, usize) {
     (fixture.replacen("$0", "", 1), fixture.find("$0").unwrap_or(0))
 }
@@ -138,8 +144,12 @@ impl Client {
         message["params"]["diagnostics"].as_array().unwrap().clone()
     }
 
-    /// The quick fixes for a cursor.
+    /// The quick fixes for a cursor, apart from those that add an expectation.
     pub fn actions(&mut self, offset: usize) -> Vec<Value> {
+        without_expecting(&self.all_actions(offset).into())
+    }
+
+    pub fn all_actions(&mut self, offset: usize) -> Vec<Value> {
         let range = json!({"start": self.position(offset), "end": self.position(offset)});
         let params = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": [], "only": ["quickfix"]}});
         self.request("textDocument/codeAction", params).as_array().unwrap().clone()

@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::cli::{findings, run};
 use crate::client::Client;
 
-const RUN_LINE: &str = "// RUN: mlir-opt %s --convert-cf-to-llvm\n";
+const RUN_LINE: &str = "// RUN: mlir-opt %s --split-input-file --convert-cf-to-llvm\n";
 const STUCK: &str = "failed to legalize operation 'cf.br' that was explicitly marked illegal";
 const BRANCH: &str = "func.func @f(%x: !t) -> !t {
   cf.br ^next(%x : !t)
@@ -38,8 +38,8 @@ fn a_preview_follows_the_run_line_and_the_edits_under_it() {
     expect_preview_error(&mut client, "4: cf.br");
     assert!(client.replace("func.func", "// -----\n!t = tensor<4xi8>\nfunc.func").is_empty());
     expect_preview_error(&mut client, "6: cf.br");
-    assert!(client.replace("cf-to", "arith-to").is_empty());
-    assert!(client.replace("arith-to", "cf-to").is_empty());
+    assert!(client.replace("convert-cf-to-llvm", "cse").is_empty());
+    assert!(client.replace("cse", "convert-cf-to-llvm").is_empty());
     expect_preview_error(&mut client, "6: cf.br");
 }
 

@@ -189,8 +189,8 @@ fn fixed(body: &str) -> String {
         "// -----\r\nllvm.func @f(%p: !llvm.ptr, %n: i32) {{\r\n\t{start}\r\n\t{body}\r\n\tllvm.return\r\n}}"
     ));
     let params = json!({"textDocument": {"uri": client.uri}, "range": found[0]["range"], "context": {"diagnostics": [], "only": ["quickfix"]}});
-    let actions = client.request("textDocument/codeAction", params);
-    let [action] = &actions.as_array().unwrap()[..] else { panic!("{found:?} has the actions {actions}") };
+    let actions = crate::client::without_expecting(&client.request("textDocument/codeAction", params));
+    let [action] = &actions[..] else { panic!("{found:?} has the actions {actions:?}") };
     let offset = |place: &Value| {
         let lines = client.text.split_inclusive('\n').take(place["line"].as_u64().unwrap() as usize);
         lines.map(str::len).sum::<usize>() + place["character"].as_u64().unwrap() as usize

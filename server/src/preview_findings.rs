@@ -1,6 +1,6 @@
 //! What a file's pipeline reports, for `check` and the editor alike.
 
-use document::{ExternalTool, IsCancelled, PreviewFindings, Setup};
+use document::{Analysis, IsCancelled, PreviewFindings, Project, Setup};
 use ir::{Diagnostic, Rule, Severity, TextRange};
 use ropey::Rope;
 
@@ -32,7 +32,7 @@ pub fn stop_notice(setup: &Setup, step: usize, place: TextRange) -> Option<Diagn
 pub fn completed(
     found: PreviewFindings,
     setup: &Setup,
-    tool: Option<&ExternalTool>,
+    project: &Project,
     text: &Rope,
     is_cancelled: IsCancelled<'_>,
 ) -> Vec<Diagnostic> {
@@ -41,9 +41,15 @@ pub fn completed(
         return diagnostics;
     }
     let place = place_of_step(setup, stopped_at, text);
-    if let Some(tool) = tool {
+    if let Some(tool) = &project.external_tool {
         let runs = Runs::new(tool, setup, text, place, is_cancelled);
-        return external::replace_findings(runs, &unfinished, place, diagnostics);
+        let found = external::replace_findings(runs, &unfinished, place, diagnostics);
+        let whole = text.to_string();
+        if !whole.contains("expected-") {
+            return found;
+        }
+        // Beside a run of the tool, another analysis costs little.
+        return Analysis::new(project.toolkit.clone(), setup.settings.clone(), &whole).without_expected(text, found);
     }
     diagnostics.extend(stopped_at.and_then(|step| stop_notice(setup, step, place)));
     diagnostics

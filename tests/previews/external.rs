@@ -58,7 +58,7 @@ impl Mock {
 #[test]
 fn its_diagnostics_are_mapped_back_into_their_section() {
     let mock = Mock::new(&format!("grep -q arith || exit 0\n{COMPLAINS}"));
-    let text = with_run_line("--cse -o out --mine='size=2'", &format!("// -----\n{INDEX_SUM}"));
+    let text = with_run_line("--split-input-file --cse -o out --mine='size=2'", &format!("// -----\n{INDEX_SUM}"));
     let found = findings(&["--external-tool", &mock.path()], &text);
     assert_eq!(told(&found[0]), "1: warning: model.py:1:1: elsewhere\n  my-opt says so");
     assert_eq!(told(&found[1]), "4: error: no good\n  defined here\n  my-opt says so");

@@ -9,8 +9,11 @@ use rayon::prelude::*;
 use ropey::Rope;
 use rustc_hash::FxHashSet;
 
+use crate::dumps::{self, Piece};
+use crate::lit::EXPECTATION_MARK;
+use crate::marked_lines::MarkedLines;
 use crate::section::{Edit, Environment};
-use crate::{Section, Settings, Work, markers, text_between};
+use crate::{Expectation, FileCheck, Section, SectionKind, Settings, Work, markers, text_between};
 
 /// Offsets have 32 bits.
 pub const MAX_FILE_SIZE: usize = 2 << 30;
@@ -22,14 +25,27 @@ pub struct Analysis {
     environment: Environment,
     /// Never empty, and without gaps.
     sections: Vec<Section>,
+    pub(crate) expectations: MarkedLines<Expectation>,
+    file_check: FileCheck,
     is_too_large: bool,
 }
 
 impl Analysis {
     pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
         let (environment, is_too_large) = (Environment { toolkit, settings }, text.len() > MAX_FILE_SIZE);
-        let sections = parse_sections(&environment, if is_too_large { "" } else { text }, 0);
-        Self { environment, sections, is_too_large }
+        let text = if is_too_large { "" } else { text };
+        let parse = || parse_sections(&environment, text, 0, false);
+        let read_comments = || {
+            let expectations = MarkedLines::new(EXPECTATION_MARK, text, Expectation::read);
+            (expectations, FileCheck::new(&environment.settings.lit.check_runs, text))
+        };
+        let (sections, (expectations, file_check)) =
+            if text.len() < PARALLEL_FROM { (parse(), read_comments()) } else { rayon::join(parse, read_comments) };
+        Self { environment, sections, expectations, file_check, is_too_large }
+    }
+
+    pub fn file_check(&self) -> &FileCheck {
+        &self.file_check
     }
 
     pub fn toolkit(&self) -> &Arc<Toolkit> {
@@ -52,7 +68,7 @@ impl Analysis {
         self.sections.partition_point(|section| section.start <= offset) - 1
     }
 
-    /// Syntax and verifier findings, in text order.
+    /// Syntax, verifier and FileCheck findings, in text order, whether or not the file expects them.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         if self.is_too_large {
             let message = format!("the file is larger than the limit of {} GiB", MAX_FILE_SIZE >> 30);
@@ -71,6 +87,7 @@ impl Analysis {
                 .flat_map(Diagnostic::ranges_mut)
                 .for_each(|range| *range = range.moved(section.start));
         }
+        all.extend(self.file_check.warnings());
         all.sort();
         all.dedup();
         all
@@ -93,17 +110,25 @@ impl Analysis {
             return Work::default();
         }
         let edit = Edit { old, new_len: new_len as u32 };
+        self.expectations.edit(text, old, new_len, Expectation::read);
+        self.file_check.edit(text, old, new_len);
         let near = self.index_at(old.start.saturating_sub(markers::REACH))..self.index_at(old.end + 1) + 1;
         let (index, mut work) = (self.index_at(old.start), Work::default());
         let mut moved_from = index + 1;
-        if old.end <= self.sections[index].end() && self.keeps_markers(text, edit, near.clone()) {
+        let section = &self.sections[index];
+        if old.end <= section.end()
+            && section.survives(&self.environment, text, edit)
+            && self.keeps_markers(text, edit, near.clone())
+        {
             let section = &mut self.sections[index];
             let edit = Edit { old: old.moved(section.start.wrapping_neg()), ..edit };
             work = section.edit(&self.environment, text, edit);
         } else {
+            let near = self.whole_parts(near);
             let (start, end) = (self.sections[near.start].start, self.sections[near.end - 1].end());
-            let fresh =
-                parse_sections(&self.environment, &text_between(text, start, end.wrapping_add(edit.growth())), start);
+            let precedes_dump = self.sections.get(near.end).is_some_and(|next| next.kind() == SectionKind::Dump);
+            let changed = text_between(text, start, end.wrapping_add(edit.growth()));
+            let fresh = parse_sections(&self.environment, &changed, start, precedes_dump);
             fresh.iter().for_each(|section| work += section.work_of_parsing());
             moved_from = near.start + fresh.len();
             self.sections.splice(near, fresh);
@@ -114,25 +139,43 @@ impl Analysis {
         work
     }
 
+    /// The range widened to the markers around it.
+    fn whole_parts(&self, near: Range<usize>) -> Range<usize> {
+        let start = self.sections[..=near.start].iter().rposition(Section::starts_part).unwrap_or(0);
+        start..near.end + self.sections[near.end..].iter().take_while(|section| !section.starts_part()).count()
+    }
+
     /// Whether the markers around an edit are the old ones. Those of `near` after the first are all that could differ.
     fn keeps_markers(&self, text: &Rope, edit: Edit, near: Range<usize>) -> bool {
         let moved = |start: u32| if start <= edit.old.start { start } else { start.wrapping_add(edit.growth()) };
-        let old = self.sections[near].iter().skip(1).map(|section| moved(section.start));
+        let old = self.sections[near].iter().skip(1).filter(|it| it.starts_part()).map(|section| moved(section.start));
         let after = edit.old.start.saturating_sub(markers::REACH);
         let window_start = text.char_to_byte(text.byte_to_char(after as usize)) as u32;
         let window = text_between(text, window_start, edit.new_end() + markers::REACH + 8);
-        let new = markers::section_starts(&window).map(|start| window_start + start);
+        let new = self.settings().lit.split.section_starts(&window).map(|start| window_start + start);
         old.eq(new.filter(|&start| after < start && start <= edit.new_end() + 1))
     }
 }
 
-fn parse_sections(environment: &Environment, text: &str, start: u32) -> Vec<Section> {
-    let bounds: Vec<u32> = [0].into_iter().chain(markers::section_starts(text)).chain([text.len() as u32]).collect();
+/// `text` reaches from `start` to a marker or to the end of the file.
+fn parse_sections(environment: &Environment, text: &str, start: u32, precedes_dump: bool) -> Vec<Section> {
+    let split = &environment.settings.lit.split;
+    let mut pieces = Vec::new();
+    for part in split.parts(text) {
+        let rest = &text[part.end as usize..];
+        if split.is_banner(&text[part.bytes()]) {
+            pieces.extend(dumps::pieces(text, part));
+        } else if start + part.start == 0 && (split.is_banner(rest) || rest.is_empty() && precedes_dump) {
+            pieces.push(Piece::new(SectionKind::Log, part));
+        } else {
+            pieces.push(Piece::new(SectionKind::Source, part));
+        }
+    }
     let parse =
-        |bounds: &[u32]| Section::new(environment, &text[bounds[0] as usize..bounds[1] as usize], start + bounds[0]);
-    if bounds.len() == 2 || text.len() < PARALLEL_FROM {
-        bounds.windows(2).map(parse).collect()
+        |piece: &Piece| Section::new(environment, &text[piece.range.bytes()], start + piece.range.start, *piece);
+    if pieces.len() == 1 || text.len() < PARALLEL_FROM {
+        pieces.iter().map(parse).collect()
     } else {
-        bounds.par_windows(2).map(parse).collect()
+        pieces.par_iter().map(parse).collect()
     }
 }

@@ -3,6 +3,9 @@
 //! Offsets are UTF-8 bytes from the start of the file, except inside a [`Section`]'s IR.
 
 mod analysis;
+mod dumps;
+mod lit;
+mod marked_lines;
 mod markers;
 mod preview;
 mod project;
@@ -15,11 +18,14 @@ use std::sync::Arc;
 
 pub use analysis::{Analysis, MAX_FILE_SIZE};
 use dialects::Toolkit;
+pub use dumps::{Banner, Dump, Dumps, Findings, Outcome, SectionKind, check_dumps};
 use ir::TextRange;
+pub use lit::{CheckRun, CheckRuns, Expectation, Expected, FileCheck, LitSettings, Matches, Variable, Verification};
+pub use markers::Split;
 pub use preview::*;
 pub use project::{ExternalTool, Project, Setup};
 use ropey::Rope;
-pub use run_lines::RunLines;
+pub use run_lines::{PassMention, PassPart, RunLines};
 pub use section::{Section, Work};
 pub use settings::Settings;
 

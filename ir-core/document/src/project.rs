@@ -11,8 +11,9 @@ use ir::{Diagnostic, Rule, Severity};
 use lowering::{Pass, Passes, Pipeline};
 use ropey::Rope;
 
+use crate::run_lines::Command;
 use crate::suppressions::is_suppressed;
-use crate::{RunLines, Settings};
+use crate::{LitSettings, RunLines, Settings};
 
 /// What holds for all files, before their RUN lines are read.
 #[derive(Clone)]
@@ -47,6 +48,8 @@ pub struct Setup {
     pub is_from_run_line: bool,
     /// Whether a RUN line hands the result of the pipeline to translation.
     pub translates_result: bool,
+    /// About the RUN lines. [`RunLines::placed`] gives them their places in the file.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Project {
@@ -83,15 +86,23 @@ impl Project {
     /// The user's own pipeline goes before that of a RUN line.
     pub fn setup_for(&self, run_lines: &RunLines) -> Setup {
         let mut setup = self.setup.clone();
-        for command in run_lines.commands() {
+        let (commands, mut previewed) = (run_lines.commands(), None);
+        for command in &commands {
             setup.settings.allow_unregistered_dialects |= command.allows_unregistered_dialects();
             setup.settings.translate |= command.translates_the_file();
+            // The user's own build has passes that we do not know.
+            if self.external_tool.is_none() {
+                setup.warnings.extend(command.unknown_passes(|| self.passes()));
+            }
         }
         if setup.pipeline.is_none()
-            && let Some((pipeline, translates_result)) = self.pipeline_of(run_lines)
+            && let Some((pipeline, command)) = self.pipeline_of(&commands)
         {
+            let translates_result = command.translates_the_result();
             setup = Setup { pipeline: Some(pipeline), is_from_run_line: true, translates_result, ..setup };
+            previewed = Some(command);
         }
+        setup.settings.lit = LitSettings::of(&commands, previewed, || self.passes());
         setup.pipeline = setup.pipeline.or_else(|| self.default_pipeline.clone());
         let mut steps = setup.pipeline.iter().flat_map(|pipeline| &pipeline.steps);
         setup.settings.marks_callees = steps.any(|step| step.name == "omp-mark-declare-target");
@@ -99,14 +110,13 @@ impl Project {
     }
 
     /// That of the first command which starts with a previewed pass, or else which has one, or else which an external
-    /// tool could run. It comes with whether the command translates the result.
-    fn pipeline_of(&self, run_lines: &RunLines) -> Option<(Pipeline, bool)> {
+    /// tool could run. It comes with its command.
+    fn pipeline_of<'a>(&self, commands: &'a [Command]) -> Option<(Pipeline, &'a Command)> {
         let rank = |pipeline: &Pipeline| match pipeline.steps.iter().position(|step| step.pass.is_some()) {
             Some(first) => Some(first.min(1)),
             None => self.external_tool.as_ref().map(|_| 2),
         };
-        let commands = run_lines.commands().into_iter();
-        let pipelines = commands.filter_map(|it| Some((it.passes(|| self.passes())?, it.translates_the_result())));
+        let pipelines = commands.iter().filter_map(|it| Some((it.passes(|| self.passes())?, it)));
         let ranked = pipelines.filter_map(|found| Some((rank(&found.0)?, found)));
         ranked.min_by_key(|(rank, _)| *rank).map(|(_, found)| found)
     }

@@ -16,6 +16,7 @@ pub struct Settings {
     pub is_missing_file: Option<fn(&str) -> bool>,
     /// Whether large constants and resources are kept, as printing needs.
     pub keep_payloads: bool,
+    pub lit: crate::LitSettings,
 }
 
 impl Settings {

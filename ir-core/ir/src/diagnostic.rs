@@ -25,6 +25,17 @@ pub struct Diagnostic {
 pub struct Note {
     pub range: Option<TextRange>,
     pub message: String,
+    pub kind: NoteKind,
+}
+
+/// What a note is to MLIR, and so to a test that expects it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NoteKind {
+    Note,
+    /// MLIR reports it as an error of its own.
+    FurtherError,
+    /// MLIR does not say it.
+    Ours,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,8 +56,19 @@ impl Diagnostic {
         self
     }
 
-    pub fn with_note(mut self, range: impl Into<Option<TextRange>>, message: impl Into<String>) -> Self {
-        self.notes.push(Note { range: range.into(), message: message.into() });
+    /// MLIR's notes have a place, so one without is ours.
+    pub fn with_note(self, range: impl Into<Option<TextRange>>, message: impl Into<String>) -> Self {
+        let range = range.into();
+        self.with_note_of(if range.is_some() { NoteKind::Note } else { NoteKind::Ours }, range, message)
+    }
+
+    pub fn with_note_of(
+        mut self,
+        kind: NoteKind,
+        range: impl Into<Option<TextRange>>,
+        message: impl Into<String>,
+    ) -> Self {
+        self.notes.push(Note { range: range.into(), message: message.into(), kind });
         self
     }
 

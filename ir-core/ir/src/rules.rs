@@ -48,6 +48,9 @@ rules! {
     UnusedValue "unused-value" Hint "An op without effects defines values that nothing uses. Only editors show this.",
     UnusedSymbol "unused-symbol" Hint "Nothing refers to a private symbol. Only editors show this.",
     UnreachableBlock "unreachable-block" Hint "No branch leads from the entry block to a block. Only editors show this.",
+    UnmetExpectation "unmet-expectation" Error "An `expected-error` or one of its relatives asks for a diagnostic that does not arise.",
+    SkippedDirective "skipped-check-directive" Warning "A comment looks like a directive, but FileCheck skips it.",
+    UndefinedVariable "undefined-check-variable" Warning "A FileCheck pattern uses a variable that is not defined before it.",
 
     UnknownPass "unknown-pass" Error "A pipeline names a pass that is not known.",
     InvalidPipeline "invalid-pipeline" Error "A pipeline is malformed, or gives a pass an option that it does not take.",

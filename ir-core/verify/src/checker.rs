@@ -132,11 +132,16 @@ impl<'a, 'v> Checker<'a, 'v> {
     pub fn is_complete(&mut self) -> bool {
         let op = self.op;
         let Some(spec) = op.spec() else { return false };
-        let is_unchecked = |(name, _): ir::NamedAttr| {
-            let dialect = name.text(op.cx()).split_once('.').and_then(|(name, _)| op.cx().registry.dialect(name));
-            dialect.is_some_and(|dialect| dialect.spec().has_attribute_verifier) && self.dialect_hook(name).is_none()
+        let cx = op.cx();
+        let is_unchecked = |(name, _): &ir::NamedAttr| {
+            let Some((dialect, _)) = name.text(cx).split_once('.') else { return false };
+            let may_verify = cx.registry.dialect(dialect).is_none_or(|dialect| dialect.spec().has_attribute_verifier);
+            may_verify && self.dialect_hook(*name).is_none()
         };
-        if op.attrs().any(is_unchecked) {
+        // Specs do not say which dialects verify the attributes of arguments and results.
+        let slots = ["arg_attrs", "res_attrs"].into_iter().filter_map(|name| op.attr(name)?.as_array(cx)).flatten();
+        let mut slot_attrs = slots.filter_map(|slot| slot.as_dictionary(cx)).flatten();
+        if op.attrs().any(|attr| is_unchecked(&attr)) || slot_attrs.any(|(name, _)| name.text(cx).contains('.')) {
             return false;
         }
         let is_exact = op.operands().types().chain(op.results().types()).all(ir::Type::is_exact);

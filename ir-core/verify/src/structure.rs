@@ -62,7 +62,7 @@ impl Checker<'_, '_> {
                 // MLIR shows it at the op that holds the region.
                 let report =
                     op.parent()?.report(Rule::InvalidStructure, "entry block of region may not have predecessors");
-                return report.note(op.range(), "this op branches to it").emit();
+                return report.note_of(ir::NoteKind::Ours, op.range(), "this op branches to it").emit();
             }
         }
         if is_followed(op) {
@@ -86,7 +86,7 @@ impl Checker<'_, '_> {
             if let Some(&empty) = blocks.iter().find(|&&block| ir[block].first().is_none()) {
                 let report = op.report(Rule::InvalidStructure, "empty block: expect at least a terminator");
                 return match ir.label_range(op.cx(), empty) {
-                    Some(label) => report.note(label, "this block is empty").emit(),
+                    Some(label) => report.note_of(ir::NoteKind::Ours, label, "this block is empty").emit(),
                     None => report.emit(),
                 };
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use annotate_snippets::Renderer;
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
-use document::{Analysis, PreviewCache, Project, RunLines};
+use document::{Analysis, Findings, PreviewCache, Project, RunLines, Setup};
 use indicatif::ProgressBar;
 use ir::{Diagnostic, Severity};
 use rayon::prelude::*;
@@ -141,21 +141,25 @@ impl Checker {
 
     fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
         let (text, _) = input.text();
-        let setup = project.setup_for(&RunLines::new(&text));
-        let analysis = Analysis::new(project.toolkit.clone(), setup.settings.clone(), &text);
-        let mut diagnostics = analysis.diagnostics();
+        let run_lines = RunLines::new(&text);
+        let setup = project.setup_for(&run_lines);
         let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));
-        if setup.pipeline.is_some() {
-            let found = PreviewCache::new(&setup).refresh(&analysis, &|| false).unwrap_or_default();
-            diagnostics.extend(completed(found, &setup, project.external_tool.as_ref(), &source.text, &|| false));
-            diagnostics.sort();
-        }
-        let unchecked_ops = analysis.unchecked_ops();
-        let may_lack_dialects = analysis.uses_unknown_dialects() || diagnostics.iter().any(Diagnostic::is_error);
-        if exits_next {
-            // The system takes the memory back faster than we could.
-            std::mem::forget(analysis);
-        }
+        let of_dumps =
+            setup.pipeline.is_none().then(|| document::check_dumps(&project.toolkit, &setup.settings, &text));
+        let whole = || {
+            let analysis = Analysis::new(project.toolkit.clone(), setup.settings.clone(), &text);
+            let findings = Findings::of(&analysis, diagnostics_of(project, &setup, &analysis, || &source.text));
+            if exits_next {
+                // The system takes the memory back faster than we could.
+                std::mem::forget(analysis);
+            }
+            findings
+        };
+        let Findings { mut diagnostics, unchecked_ops, uses_unknown_dialects } =
+            of_dumps.flatten().unwrap_or_else(whole);
+        let may_lack_dialects = uses_unknown_dialects || diagnostics.iter().any(Diagnostic::is_error);
+        diagnostics.extend(run_lines.placed(&setup.warnings));
+        diagnostics.sort();
         if !diagnostics.is_empty() {
             diagnostics = project.shown(&source.text, diagnostics);
         }
@@ -175,6 +179,24 @@ impl Checker {
             Format::Github => render::github::command(source, diagnostic),
         }
     }
+}
+
+/// The rope is made only if something needs it.
+fn diagnostics_of<'a>(
+    project: &Project,
+    setup: &Setup,
+    analysis: &Analysis,
+    text: impl Fn() -> &'a ropey::Rope,
+) -> Vec<Diagnostic> {
+    let mut all = analysis.diagnostics();
+    if analysis.has_expectations() {
+        all = analysis.unexpected(text(), all);
+    }
+    if setup.pipeline.is_some() {
+        let found = PreviewCache::new(setup).refresh(analysis, &|| false).unwrap_or_default();
+        all.extend(completed(analysis.unexpected_in_preview(text(), found), setup, project, text(), &|| false));
+    }
+    all
 }
 
 fn write_findings(out: &mut dyn Write, format: Format, checked: &[&Checked]) -> io::Result<()> {

@@ -53,7 +53,7 @@ pub fn shown_name(path: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
-fn is_stdin(path: &Path) -> bool {
+pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -78,6 +78,17 @@ impl Input {
     pub fn text(&self) -> (Cow<'_, str>, bool) {
         let (text, _, is_lossy) = encoding_rs::UTF_8.decode(&self.bytes);
         (text, is_lossy)
+    }
+
+    /// Another text, with this input's encoding and byte order mark.
+    pub fn encode(&self, text: String) -> Vec<u8> {
+        let marked = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        match encoding_rs::Encoding::for_bom(&self.bytes) {
+            None => text.into_bytes(),
+            Some((encoding, _)) if encoding == encoding_rs::UTF_16LE => marked().flat_map(u16::to_le_bytes).collect(),
+            Some((encoding, _)) if encoding == encoding_rs::UTF_16BE => marked().flat_map(u16::to_be_bytes).collect(),
+            Some((_, length)) => [&self.bytes[..length], text.as_bytes()].concat(),
+        }
     }
 }
 

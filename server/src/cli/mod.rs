@@ -3,6 +3,7 @@
 mod check;
 mod coverage;
 mod dialects;
+mod fmt;
 pub mod input;
 mod lowering;
 mod output;
@@ -38,6 +39,8 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Report every diagnostic of files and folders
     Check(check::CheckArgs),
+    /// Format files in place
+    Fmt(fmt::FmtArgs),
     /// Print the parsed IR
     Print(print::PrintArgs),
     /// Print the IR as conversion passes would leave it
@@ -101,6 +104,7 @@ pub fn run() -> ExitCode {
         None => serve::run(workspace, cli.serve),
         Some(Command::Serve(args)) => serve::run(workspace, args),
         Some(Command::Check(args)) => check::run(workspace, args),
+        Some(Command::Fmt(args)) => fmt::run(workspace, args),
         Some(Command::Print(args)) => print::print(workspace, args),
         Some(Command::Preview(args)) => preview::run(workspace, args),
         Some(Command::Lowering(args)) => lowering::run(workspace, args),

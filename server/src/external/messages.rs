@@ -34,7 +34,7 @@ pub(super) fn read(log: &str, input: &str, start: u32, fallback: TextRange) -> V
                 Diagnostic::new(Rule::FailedConversion, range.unwrap_or(fallback), message).with_severity(severity),
             ),
             (None, Some(last)) if !message.starts_with("see current operation") => {
-                last.notes.push(ir::Note { range, message });
+                last.notes.push(ir::Note { range, message, kind: ir::NoteKind::Note });
             }
             (None, _) => {}
         }

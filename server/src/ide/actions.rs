@@ -13,6 +13,7 @@ const PROVIDERS: &[(ActionKind, Provider)] = &[
     (ActionKind::QuickFix, super::openmp::outer_value_fixes),
     (ActionKind::QuickFix, super::fixes::searched_fixes),
     (ActionKind::Rewrite, super::op_forms::other_form),
+    (ActionKind::QuickFix, super::lit::expectations::add_expectations),
 ];
 
 /// What actions are asked for. Offsets count from the start of the file.

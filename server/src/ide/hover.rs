@@ -22,6 +22,10 @@ pub struct Hover {
 }
 
 impl Hover {
+    pub(super) fn new(range: TextRange, code: String, prose: Vec<String>) -> Self {
+        Self { range, code, prose }
+    }
+
     /// Whatever came from the user's file stays text.
     pub fn markdown(&self) -> String {
         self.prose.iter().fold(fenced(&self.code), |text, paragraph| text + "\n\n" + &escaped(paragraph))

@@ -24,7 +24,7 @@ pub enum OutlineKind {
 
 pub fn outline(document: &Document) -> Vec<OutlineItem> {
     let sections = document.analysis().sections().iter().map(|section| Code::new(document, section));
-    sections.flat_map(|code| items_in(code, code.ir.root())).collect()
+    super::dumps::group_by_pass(document, sections.flat_map(|code| items_in(code, code.ir.root())).collect())
 }
 
 fn items_in(code: Code<'_>, table: OpId) -> Vec<OutlineItem> {

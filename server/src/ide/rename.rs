@@ -5,17 +5,24 @@ use ir::{BlockId, OpId, Owner, TextRange, ValueId};
 use syntax::{Tok, lexer};
 
 use super::code::Code;
+use super::lit::variables;
 use super::symbols;
 use super::target::Target;
 
 /// The name at `offset`, with its sigil.
 pub fn prepare_rename(document: &Document, offset: u32) -> Result<TextRange, String> {
+    if let Some(variable) = variables::variable_at(document, offset) {
+        return Ok(variable.range);
+    }
     let (code, offset) = Code::at(document, offset);
     renamed_at(code, offset).map(|(_, range)| code.in_file(range))
 }
 
 /// The new name may be given with its sigil or without.
 pub fn rename(document: &Document, offset: u32, new: &str) -> Result<Vec<(TextRange, String)>, String> {
+    if let Some(variable) = variables::variable_at(document, offset) {
+        return variables::rename(document, &variable, new.trim());
+    }
     let (code, offset) = Code::at(document, offset);
     let (ir, (target, _)) = (code.ir, renamed_at(code, offset)?);
     let (name, clash) = match target {

@@ -93,6 +93,8 @@ fn purity_of(code: Code<'_>, op: OpId) -> Purity {
 fn unused_symbol(code: Code<'_>, op: OpId) -> Option<Diagnostic> {
     let name = code.symbol_name(op).filter(|_| code.whole().len() <= MOST_BYTES)?;
     ir::find_attr(code.cx, code.ir[op].attrs(), "sym_visibility")?.as_str(code.cx).filter(|&it| it == "private")?;
+    // A dump of one op does not show the rest of its module.
+    code.ir.parent_op(op).filter(|&parent| !code.ir[parent].flags.contains(OpFlags::STAND_IN))?;
     let own = code.op_range(op);
     let is_use = |at: u32| {
         let Some(window) = code.window_around(at) else { return false };

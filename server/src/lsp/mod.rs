@@ -9,6 +9,8 @@ mod client;
 mod configuration;
 mod diagnostics;
 mod dialects;
+mod dumps;
+mod formatting;
 mod inlay_hints;
 mod lenses;
 mod lowering;

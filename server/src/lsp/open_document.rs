@@ -128,8 +128,7 @@ impl OpenDocument {
             State::Panicked { failure, .. } => return Err(failure.clone()),
         };
         let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
-        let found =
-            contained(|| document.analysis().diagnostics().into_iter().chain(hints().unwrap_or_default()).collect())?;
+        let found = contained(|| self.found_in(document).into_iter().chain(hints().unwrap_or_default()).collect())?;
         Ok(self.project.shown(document.text(), found))
     }
 
@@ -147,6 +146,17 @@ impl OpenDocument {
             State::Panicked { failure, .. } => self.converted(Err(failure.clone())),
             State::Analyzed(_) => self.converted(Ok(self.shown().collect())),
         }
+    }
+
+    fn found_in(&self, document: &Document) -> Vec<Diagnostic> {
+        let analysis = document.analysis();
+        let mut found = analysis.unexpected(document.text(), analysis.diagnostics());
+        found.extend(self.run_lines.placed(&self.setup.warnings));
+        found
+    }
+
+    pub fn lit(&self) -> (&Project, &RunLines) {
+        (&self.project, &self.run_lines)
     }
 
     pub fn change(&mut self, version: i32, changes: Vec<Change>) {

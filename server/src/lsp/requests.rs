@@ -16,8 +16,8 @@ use super::client::Client;
 use super::inlay_hints::inlay_hints;
 use super::transport::ResponseError;
 use super::{
-    Server, actions, diagnostics, lenses, lowering, navigation, previews, ranges, semantic_tokens, signature_help,
-    workspace_symbols,
+    Server, actions, diagnostics, dumps, formatting, lenses, lowering, navigation, previews, ranges, semantic_tokens,
+    signature_help, workspace_symbols,
 };
 use crate::ide;
 use crate::position::{Encoding, Positions};
@@ -33,6 +33,13 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
             previews::add_lenses,
         ),
         "workspace/executeCommand" => lenses::execute_command(server, id, params),
+        "textDocument/formatting" => {
+            server.answer::<lsp_types::DocumentFormattingRequest>(id, params, formatting::document)
+        }
+        "textDocument/rangeFormatting" => {
+            server.answer::<lsp_types::DocumentRangeFormattingRequest>(id, params, formatting::range)
+        }
+        "mlir/dumpDiff" => server.answer::<dumps::DumpDiffRequest>(id, params, dumps::dump_diff),
         "mlir/lowering" => server.answer::<lowering::LoweringRequest>(id, params, lowering::lowering),
         "textDocument/inlayHint" => {
             server.answer_with_preview::<lsp_types::InlayHintRequest>(id, params, inlay_hints, previews::add_casts)
@@ -100,6 +107,8 @@ pub fn initialize(client: Client) -> InitializeResult {
         code_action_provider: Some(true.into()),
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
+        document_formatting_provider: Some(true.into()),
+        document_range_formatting_provider: Some(true.into()),
         code_lens_provider: Some(Default::default()),
         execute_command_provider: Some(lsp_types::ExecuteCommandOptions {
             commands: lenses::COMMANDS.iter().map(|&command| command.into()).collect(),
@@ -149,7 +158,8 @@ impl Server {
 
 fn hover(server: &Server, params: HoverParams) -> Option<Hover> {
     let (document, positions, offset) = server.place(&params.text_document_position_params)?;
-    let hover = ide::hover(document, offset)?;
+    let (project, run_lines) = server.documents.get(&params.text_document_position_params.text_document.uri)?.lit();
+    let hover = ide::lit::passes::hover(project, run_lines, offset).or_else(|| ide::hover(document, offset))?;
     let contents = if server.client.shows_markdown {
         MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown() }
     } else {
@@ -177,7 +187,9 @@ fn references(server: &Server, params: ReferenceParams) -> Option<Vec<Location>>
 
 fn completion(server: &Server, params: CompletionParams) -> Option<CompletionResponse> {
     let (document, positions, offset) = server.place(&params.text_document_position_params)?;
-    let completions = ide::completions(document, offset, server.client.takes_snippets)?;
+    let (project, run_lines) = server.documents.get(&params.text_document_position_params.text_document.uri)?.lit();
+    let of_passes = ide::lit::passes::completions(project, run_lines, offset);
+    let completions = of_passes.or_else(|| ide::completions(document, offset, server.client.takes_snippets))?;
     let range = positions.range(completions.range);
     let convert = |(rank, item): (usize, ide::Completion)| CompletionItem {
         kind: Some(match item.kind {

@@ -48,7 +48,9 @@ fn call(op: Op<'_>) -> Checked {
             .rule(Rule::InvalidSymbol)
             .emit();
     };
-    let refuse = |report: ir::Report<'_>| report.note(callee.range(), "the callee is declared here").emit();
+    let refuse = |report: ir::Report<'_>| {
+        report.note_of(ir::NoteKind::Ours, callee.range(), "the callee is declared here").emit()
+    };
     let (inputs, results) = callee.type_attr("function_type")?.as_function(cx)?;
     if op.operands().len() != inputs.len() {
         return refuse(op.op_error("incorrect number of operands for callee"));

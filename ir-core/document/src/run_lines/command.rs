@@ -1,5 +1,6 @@
 //! What a shell command on a RUN line says about the file that it is in.
 
+use ir::TextRange;
 use lowering::{Passes, Pipeline};
 
 /// Options of `mlir-opt` that leave the IR alone. Any other flag may be a pass of the user's own.
@@ -19,37 +20,62 @@ const HARMLESS_FLAGS: [&str; 11] = [
 
 /// Programs joined by `|`.
 pub(crate) struct Command {
-    stages: Vec<Stage>,
+    pub(super) stages: Vec<Stage>,
 }
 
-/// A program and its arguments, without their quotes.
+/// A program and its arguments.
 #[derive(Default)]
-struct Stage {
-    words: Vec<String>,
+pub(super) struct Stage {
+    pub words: Vec<Word>,
+}
+
+#[derive(Default)]
+pub(super) struct Word {
+    /// Without its quotes.
+    pub text: String,
+    /// The place of each byte.
+    places: Vec<u32>,
+}
+
+impl Word {
+    fn push(&mut self, (place, c): (u32, char)) {
+        self.text.push(c);
+        self.places.extend(place..place + c.len_utf8() as u32);
+    }
+
+    /// Where a part of the text is written.
+    pub fn places(&self, part: TextRange) -> TextRange {
+        let behind = |end: u32| end.checked_sub(1).map_or(self.places[0], |last| self.places[last as usize] + 1);
+        match self.places.get(part.start as usize) {
+            Some(&start) => TextRange::new(start, behind(part.end).max(start)),
+            None => TextRange::empty(behind(part.end)),
+        }
+    }
 }
 
 impl Command {
-    /// The commands of a line, which `;`, `&&` and `||` separate.
-    pub fn split(line: &str) -> Vec<Command> {
+    /// The commands of a line, which `;`, `&&` and `||` separate. Each character comes with its place.
+    pub fn split(line: impl Iterator<Item = (u32, char)>) -> Vec<Command> {
+        const END: char = '\n';
         let (mut commands, mut stages, mut stage) = (Vec::new(), Vec::new(), Stage::default());
-        let (mut word, mut quote) = (String::new(), None);
-        let mut chars = line.chars().chain([';']).peekable();
-        while let Some(c) = chars.next() {
+        let (mut word, mut quote) = (Word::default(), None);
+        let mut chars = line.chain([(0, END)]).peekable();
+        while let Some((place, c)) = chars.next() {
             match c {
                 _ if quote == Some(c) => quote = None,
-                '\\' if quote != Some('\'') => word.extend(chars.next()),
-                _ if quote.is_some() => word.push(c),
+                '\\' if quote != Some('\'') => chars.next_if(|it| it.1 != END).into_iter().for_each(|it| word.push(it)),
+                _ if quote.is_some() && c != END => word.push((place, c)),
                 '"' | '\'' => quote = Some(c),
-                ' ' | '\t' | '|' | ';' | '&' if c != '&' || chars.peek() == Some(&'&') => {
-                    stage.words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
-                    if !c.is_whitespace() {
+                ' ' | '\t' | '|' | ';' | '&' | END if c != '&' || chars.peek().is_some_and(|next| next.1 == '&') => {
+                    stage.words.extend((!word.text.is_empty()).then(|| std::mem::take(&mut word)));
+                    if !matches!(c, ' ' | '\t') {
                         stages.push(std::mem::take(&mut stage));
-                        if c == ';' || chars.next_if_eq(&c).is_some() {
+                        if matches!(c, ';' | END) || chars.next_if(|next| next.1 == c).is_some() {
                             commands.push(Command { stages: std::mem::take(&mut stages) });
                         }
                     }
                 }
-                _ => word.push(c),
+                _ => word.push((place, c)),
             }
         }
         commands
@@ -84,35 +110,81 @@ impl Command {
         (!steps.is_empty()).then_some(Pipeline { steps })
     }
 
+    /// Whether [`Self::passes`] are those of the first program alone, and all previewed.
+    pub(super) fn is_all_previewed<'a>(&self, passes: impl Fn() -> &'a Passes) -> bool {
+        !self.stages.iter().skip(1).any(Stage::is_opt) && self.passes(passes).is_some_and(|it| it.is_previewed())
+    }
+
     /// None, if the command reads something else.
     fn stages_on_the_file(&self) -> &[Stage] {
-        let is_the_file = |word: &String| matches!(word.as_str(), "%s" | "<%s");
-        if self.stages.first().is_some_and(|stage| stage.words.iter().any(is_the_file)) { &self.stages } else { &[] }
+        if self.stages.first().is_some_and(Stage::names_the_file) { &self.stages } else { &[] }
     }
 }
 
 impl Stage {
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|word| word.text.as_str())
+    }
+
     fn program(&self) -> &str {
-        self.words.first().map_or("", String::as_str)
+        self.texts().next().unwrap_or_default()
+    }
+
+    /// The program, even if `not` expects it to fail.
+    pub fn tool(&self) -> &str {
+        self.texts().find(|word| !matches!(*word, "not" | "--crash" | "env") && !word.contains('=')).unwrap_or_default()
     }
 
     fn is_opt(&self) -> bool {
         self.program().ends_with("-opt")
     }
 
-    fn has_flag(&self, name: &str) -> bool {
-        let mut flags = self.words.iter().filter_map(|word| without_dashes(word));
-        flags.any(|flag| matches!(flag.strip_prefix(name), Some("" | "=true" | "=1")))
+    pub fn is_upstream_opt(&self) -> bool {
+        matches!(self.program(), "mlir-opt" | "fir-opt")
+    }
+
+    pub fn names_the_file(&self) -> bool {
+        self.texts().any(|word| matches!(word, "%s" | "<%s"))
+    }
+
+    /// Whether a word is one of the project's own substitutions, which may stand for any flags.
+    pub fn has_substitution(&self) -> bool {
+        let name = |word: &str| word.split(|c: char| !c.is_alphanumeric() && c != '_').next().map(str::len);
+        self.texts()
+            .any(|word| word.contains("%{") || word.strip_prefix('%').and_then(name).is_some_and(|len| len != 1))
+    }
+
+    /// Without their dashes.
+    pub fn flags(&self) -> impl Iterator<Item = &str> {
+        self.texts().filter_map(without_dashes)
+    }
+
+    /// What is behind its `=`, or nothing.
+    pub fn flag(&self, name: &str) -> Option<&str> {
+        let mut rests = self.flags().filter_map(|flag| flag.strip_prefix(name));
+        rests.find_map(|rest| if rest.is_empty() { Some(rest) } else { rest.strip_prefix('=') })
+    }
+
+    pub fn has_flag(&self, name: &str) -> bool {
+        matches!(self.flag(name), Some("" | "true" | "1"))
+    }
+
+    /// Those of a flag that takes its value behind `=` or as the next word.
+    pub fn values(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.texts().enumerate().filter_map(move |(index, word)| match without_dashes(word)?.strip_prefix(name)? {
+            "" => self.texts().nth(index + 1),
+            rest => rest.strip_prefix('='),
+        })
     }
 
     /// Each argument that may be a pass, as `name` or `name=value`. A lit substitution may stand for any.
-    fn pass_flags(&self) -> impl Iterator<Item = String> {
-        self.words.iter().enumerate().skip(1).filter_map(|(index, word)| {
+    pub fn pass_flags(&self) -> impl Iterator<Item = String> {
+        self.texts().enumerate().skip(1).filter_map(|(index, word)| {
             let flag = if word.starts_with("%{") { word } else { without_dashes(word)? };
             let name = flag.split_once('=').map_or(flag, |(name, _)| name);
             match (flag, self.words.get(index + 1)) {
                 _ if HARMLESS_FLAGS.contains(&name) || name.starts_with("mlir-") => None,
-                ("pass-pipeline" | "p", Some(value)) => Some(format!("{flag}={value}")),
+                ("pass-pipeline" | "p", Some(value)) => Some(format!("{flag}={}", value.text)),
                 _ => Some(flag.to_owned()),
             }
         })
@@ -120,6 +192,6 @@ impl Stage {
 }
 
 /// LLVM's tools take every flag with one dash or two.
-fn without_dashes(word: &str) -> Option<&str> {
+pub(super) fn without_dashes(word: &str) -> Option<&str> {
     word.strip_prefix("--").or_else(|| word.strip_prefix('-')).filter(|flag| !flag.is_empty())
 }

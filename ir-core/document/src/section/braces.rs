@@ -7,7 +7,7 @@
 
 use std::iter::{once, successors};
 
-use ir::{Context, Diagnostic, Ir, Name, OpFlags, OpId, OpName, Owner, Rule, TextRange, Traits};
+use ir::{Context, Diagnostic, Ir, Name, NoteKind, OpFlags, OpId, OpName, Owner, Rule, TextRange, Traits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many of the ops behind a function are searched for the place at which MLIR gives up.
@@ -45,7 +45,7 @@ impl Braces<'_> {
             is_dropped[index] = true;
             let kept = errors[first].0.clone();
             added.push(match spot {
-                Some(spot) => kept.with_note(self.ir.name_range(spot), self.hint(fault)),
+                Some(spot) => kept.with_note_of(NoteKind::Ours, self.ir.name_range(spot), self.hint(fault)),
                 None => kept,
             });
             added.extend((first != index && spot.is_none()).then(|| error.clone()));
@@ -59,13 +59,30 @@ impl Braces<'_> {
             within.for_each(|other| is_moot[other] = Some(other) != earlier);
             if first == index && earlier.is_none() {
                 let note = "MLIR reads on to this point because of the brace that is wrong here";
-                added.extend(self.where_mlir_stops(fault).map(|echo| echo.with_note(error.range, note)));
+                added.extend(
+                    self.where_mlir_stops(fault).map(|echo| echo.with_note_of(NoteKind::Ours, error.range, note)),
+                );
             }
         }
         let mut is_moot = is_moot.into_iter();
         others.retain(|_| is_moot.next() == Some(false));
         others.extend(errors.iter().zip(is_dropped).filter(|(_, dropped)| !dropped).map(|(error, _)| error.0.clone()));
         others.append(&mut added);
+    }
+
+    /// The text that a stray `}` shows to be nested otherwise than its author meant.
+    pub fn misnested(&self) -> Vec<TextRange> {
+        let mut faults: Vec<OpId> = self.syntax_errors.keys().copied().collect();
+        faults.retain(|&op| self.ir[op].flags.contains(OpFlags::STRAY_BRACE));
+        faults.sort_by_key(|&op| self.ir.start_of(op));
+        let mut from = 0;
+        let damage = |fault: OpId| {
+            let (_, spoiled) = self.damage(fault, from);
+            let range = TextRange::new(spoiled.start.max(from), spoiled.end.max(self.range(fault).end).max(from));
+            from = range.end;
+            range
+        };
+        faults.into_iter().map(damage).collect()
     }
 
     fn is_unclosed(&self, fault: OpId) -> bool {

@@ -1,6 +1,9 @@
 //! Running every per-op check, and running it again where an edit reaches.
 
-use ir::{Context, Diagnostic, Ir, OpId, Read, View, op_name};
+use std::sync::OnceLock;
+
+use dialects::Toolkit;
+use ir::{Context, Diagnostic, Ir, OpId, OpName, Read, View, op_name};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Scratch;
@@ -14,6 +17,8 @@ pub(super) struct Checks {
     readers: Dependents<Read>,
     /// Each op that was an `omp.target` when it was checked. Since then it may have been erased, and its id reused.
     kernels: FxHashSet<OpId>,
+    /// The ops on which MLIR makes checks that we lack. Worked out on first use, and then kept up to date.
+    partly_checked: OnceLock<FxHashSet<OpId>>,
     pub scratch: Scratch,
 }
 
@@ -45,6 +50,14 @@ fn check_op<'a>(environment: &Environment, view: &'a View<'a>, scratch: &mut Scr
     }
 }
 
+/// Whether our silence about the op means that it is valid.
+pub(super) fn is_fully_checked(toolkit: &Toolkit, cx: &Context, ir: &Ir, op: OpId) -> bool {
+    match &ir[op] {
+        data if data.is_guessed() => false,
+        data => data.name == OpName::DEFINITION || toolkit.verifier.is_complete(View::new(cx, ir).op(op)),
+    }
+}
+
 fn check(
     environment: &Environment,
     cx: &Context,
@@ -71,6 +84,18 @@ impl Checks {
 
     pub fn kernels(&self, ir: &Ir) -> impl Iterator<Item = OpId> {
         self.kernels.iter().copied().filter(|&op| ir.is_live(op) && ir[op].name == op_name!("omp.target"))
+    }
+
+    pub fn are_complete(&self, toolkit: &Toolkit, cx: &Context, ir: &Ir) -> bool {
+        let find = || ir.op_batches().flatten().filter(|&op| !is_fully_checked(toolkit, cx, ir, op)).collect();
+        !self.partly_checked.get_or_init(find).iter().any(|&op| ir.is_live(op))
+    }
+
+    /// To be called for each op that is erased.
+    pub fn forget(&mut self, op: OpId) {
+        if let Some(partly_checked) = self.partly_checked.get_mut() {
+            partly_checked.remove(&op);
+        }
     }
 
     pub fn check_all(&mut self, environment: &Environment, cx: &Context, ir: &Ir, parallel: bool) {
@@ -102,6 +127,12 @@ impl Checks {
         ops.extend(reach.ops);
         ops.extend(std::mem::take(&mut self.findings).into_keys());
         ops.retain(|&op| ir.is_live(op));
+        if let Some(partly_checked) = self.partly_checked.get_mut() {
+            for &op in &ops {
+                let is_whole = is_fully_checked(&environment.toolkit, cx, ir, op);
+                let _ = if is_whole { partly_checked.remove(&op) } else { partly_checked.insert(op) };
+            }
+        }
         let outcome = check(environment, cx, ir, &mut self.scratch, ops.iter().copied());
         self.keep(outcome);
         ops.len()

@@ -20,7 +20,8 @@ use syntax::{Findings, Options, Source};
 use unknown_dialects::UnknownDialects;
 
 use crate::analysis::PARALLEL_FROM;
-use crate::{Settings, text_between};
+use crate::dumps::{self, Piece};
+use crate::{SectionKind, Settings, text_between};
 
 pub(crate) struct Environment {
     pub toolkit: Arc<Toolkit>,
@@ -74,6 +75,8 @@ pub struct Section {
     /// Where it starts in the file. Offsets in its IR count from there.
     pub start: u32,
     len: u32,
+    /// Its range is not kept up to date.
+    piece: Piece,
     cx: Arc<Context>,
     ir: Ir,
     names: Names,
@@ -86,12 +89,17 @@ pub struct Section {
 }
 
 impl Section {
-    pub(crate) fn new(environment: &Environment, text: &str, start: u32) -> Self {
+    /// `text` is that of the piece.
+    pub(crate) fn new(environment: &Environment, text: &str, start: u32, piece: Piece) -> Self {
+        let (len, text) = (text.len() as u32, if piece.kind == SectionKind::Log { "" } else { text });
         let parallel = text.len() >= PARALLEL_FROM;
         let (mut section, mut unbound) = Self::parse(environment, text, start, parallel);
         if parallel && section.cx.declaration_order_matters() {
             (section, unbound) = Self::parse(environment, text, start, false);
         }
+        (section.len, section.piece) = (len, piece);
+        let root = section.ir.root();
+        section.ir[root].flags.set(OpFlags::STAND_IN, piece.is_fragment);
         section.names.resolve(&mut section.ir, unbound);
         section.checks.check_all(environment, &section.cx, &section.ir, parallel);
         section
@@ -101,6 +109,7 @@ impl Section {
         let mut section = Self {
             start,
             len: text.len() as u32,
+            piece: Piece::new(SectionKind::Source, TextRange::default()),
             cx: Arc::new(environment.toolkit.new_context()),
             ir: Ir::default(),
             names: Names::default(),
@@ -131,18 +140,50 @@ impl Section {
     /// `text` is the whole file, after the edit. The edit counts from the section's start.
     pub(crate) fn edit(&mut self, environment: &Environment, text: &Rope, edit: Edit) -> Work {
         self.len = self.len.wrapping_add(edit.growth());
+        if self.kind() != SectionKind::Source {
+            self.piece.body.end = self.piece.body.end.wrapping_add(edit.growth());
+        }
         // Starting afresh when garbage outweighs the text a few times keeps memory bounded at a constant cost per edit.
         let is_tidy = self.garbage < 4 * self.len as usize + (1 << 20);
         if is_tidy && let Some(work) = reparse::follow(self, environment, text, edit) {
             return work;
         }
-        *self = Self::new(environment, &text_between(text, self.start, self.end()), self.start);
+        *self = Self::new(environment, &text_between(text, self.start, self.end()), self.start, self.piece);
         self.work_of_parsing()
     }
 
     pub(crate) fn work_of_parsing(&self) -> Work {
         let ops = self.ir.op_count();
         Work { ops_parsed: ops, names_resolved: ops, ops_checked: ops, sections_rebuilt: 1 }
+    }
+
+    /// Whether it is still the same kind of section, with the same neighbours, after an edit that leaves the markers
+    /// alone. The edit counts from the start of the file.
+    pub(crate) fn survives(&self, environment: &Environment, text: &Rope, edit: Edit) -> bool {
+        let reach = self.start + crate::markers::REACH;
+        match self.kind() {
+            SectionKind::Source if edit.old.start > reach => true,
+            SectionKind::Source => !environment.settings.lit.split.is_banner(&text_between(text, self.start, reach)),
+            _ => dumps::keeps_body(text, self.piece.body.moved(self.start), edit),
+        }
+    }
+
+    pub fn kind(&self) -> SectionKind {
+        self.piece.kind
+    }
+
+    /// Whether it starts at a marker or at the start of the file, and not where the IR of a dump ends.
+    pub(crate) fn starts_part(&self) -> bool {
+        self.start == 0 || matches!(self.kind(), SectionKind::Source | SectionKind::Dump)
+    }
+
+    /// Whether we know every check that MLIR makes on its ops.
+    pub(crate) fn is_fully_checked(&self, toolkit: &Toolkit) -> bool {
+        self.unknown_dialects().next().is_none() && self.checks.are_complete(toolkit, &self.cx, &self.ir)
+    }
+
+    pub(crate) fn is_op_fully_checked(&self, toolkit: &Toolkit, op: OpId) -> bool {
+        checks::is_fully_checked(toolkit, &self.cx, &self.ir, op)
     }
 
     pub fn end(&self) -> u32 {
@@ -164,6 +205,11 @@ impl Section {
         Braces { cx, ir, syntax_errors: &self.syntax_errors }.settle(&mut all);
         syntax::names::merge_repeated_mismatches(&mut all);
         all.into_iter()
+    }
+
+    /// Where a missing `{` or a stray `}` has put ops in the wrong region, in order.
+    pub fn misnested(&self) -> Vec<TextRange> {
+        Braces { cx: &self.cx, ir: &self.ir, syntax_errors: &self.syntax_errors }.misnested()
     }
 
     pub(crate) fn unknown_dialects(&self) -> impl Iterator<Item = (&str, Diagnostic)> {

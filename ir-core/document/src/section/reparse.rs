@@ -299,6 +299,7 @@ impl Reparse<'_> {
         for op in ir.walk(root) {
             syntax_errors.remove(&op);
             unknown_dialects.remove(op);
+            checks.forget(op);
             self.touches_declarations |= ir[op].flags.contains(OpFlags::DECLARES);
             let holders = ir[op].operands().iter().filter_map(|operand| ir.value_holder(operand.value?));
             let is_outside = |&holder: &OpId| ir.span(holder).is_some_and(|span| !range.covers(span.range));

@@ -3,7 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{analyse, errors};
+use document::{Expected, Matches};
+use ropey::Rope;
+
+use crate::{analyse, line_of};
 
 pub fn files() -> Vec<PathBuf> {
     let entries = |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -16,37 +19,28 @@ pub fn files() -> Vec<PathBuf> {
     files
 }
 
-/// The line that each `expected-error` is about, and its text.
-fn expectations(text: &str) -> Vec<(usize, &str)> {
-    let lines: Vec<&str> = text.lines().collect();
-    let is_code = |&index: &usize| !lines[index].contains("expected-");
-    let expectation = |index: usize| {
-        let (place, rest) = lines[index].split_once("expected-error")?.1.split_once("{{")?;
-        let target = match place.trim().trim_start_matches('@') {
-            "" => index,
-            "below" => (index..lines.len()).find(is_code)?,
-            "above" => (0..index).rfind(is_code)?,
-            distance => index.checked_add_signed(distance.parse().ok()?)?,
-        };
-        Some((target + 1, rest.rsplit_once("}}")?.0))
-    };
-    let indices = (0..lines.len()).filter(|&index| lines[index].contains("expected-error"));
-    indices.map(|index| expectation(index).unwrap_or_else(|| panic!("cannot read {:?}", lines[index]))).collect()
-}
-
 #[test]
 fn fixtures_give_their_expected_errors() {
     let mut faults = Vec::new();
     for path in files() {
         let text = std::fs::read_to_string(&path).unwrap();
-        let mut found = errors(&text, &analyse(&text));
-        for (line, words) in expectations(&text) {
-            match found.iter().position(|(at, message)| *at == line && message.contains(words)) {
-                Some(position) => drop(found.remove(position)),
-                None => faults.push(format!("{}:{line}: missing: {words}", path.display())),
-            }
+        let (analysis, rope) = (analyse(&text), Rope::from_str(&text));
+        let found = analysis.diagnostics();
+        let matches = Matches::new(&analysis, &rope, &found);
+        let mut fault =
+            |offset: u32, what: String| faults.push(format!("{}:{}: {what}", path.display(), line_of(&text, offset)));
+        for (expectation, range) in matches.unmet().filter(|(expectation, _)| expectation.kind == Expected::Error) {
+            fault(range.start, format!("missing: {}", expectation.text));
         }
-        faults.extend(found.iter().map(|(line, message)| format!("{}:{line}: unexpected: {message}", path.display())));
+        let errors = found.iter().zip(&matches.is_expected).filter(|(found, _)| found.is_error());
+        for (error, _) in errors.clone().filter(|(_, is_expected)| !**is_expected) {
+            fault(error.range.start, format!("unexpected: {}", error.message));
+        }
+        // MLIR skips an expectation that it cannot read, and lets one stand for several errors.
+        let written = text.lines().filter(|line| line.contains("expected-error")).count();
+        if errors.clone().count() != written {
+            fault(0, format!("{written} errors are expected, and there are {}", errors.count()));
+        }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }

@@ -2,6 +2,7 @@
 
 mod edits;
 mod fixtures;
+mod lit_edits;
 mod openmp;
 mod previews;
 mod random_edits;

@@ -7,7 +7,7 @@ use crate::{Attr, Name, NamedAttr, OpName, TextRange, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct OpFlags: u8 {
+    pub struct OpFlags: u16 {
         /// Its text has a syntax error. What it holds is a guess.
         const BROKEN = 1;
         /// Its syntax is one that we cannot read. What it holds is a guess.
@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const UNCLOSED = 1 << 6;
         /// It starts with a `}` that closes nothing.
         const STRAY_BRACE = 1 << 7;
+        /// The outermost module of a dump that shows only one op of the real module. All else about that is unknown.
+        const STAND_IN = 1 << 8;
         const GUESSED = Self::BROKEN.bits() | Self::OPAQUE.bits();
     }
 }

@@ -18,7 +18,7 @@ pub use op::{Op, Values};
 pub use parts::{Block, Region, Value};
 pub use report::{Checked, Report};
 
-use crate::{Attr, BlockId, Context, Diagnostic, Ir, Name, OpId, RegionId, TextRange, Type, ValueId};
+use crate::{Attr, BlockId, Context, Diagnostic, Ir, Name, OpFlags, OpId, RegionId, TextRange, Type, ValueId};
 
 /// Something outside an op that its checks looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -56,7 +56,7 @@ impl<'a> View<'a> {
     #[inline]
     pub fn op(&'a self, id: OpId) -> Op<'a> {
         let data = &self.ir[id];
-        self.doubt_if(data.is_guessed());
+        self.doubt_if(data.flags.intersects(OpFlags::GUESSED.union(OpFlags::STAND_IN)));
         Op { view: self, id, data }
     }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use super::{Op, View};
-use crate::{Diagnostic, Rule, Severity, TextRange};
+use crate::{Diagnostic, NoteKind, Rule, Severity, TextRange};
 
 /// What a check returns. `None` stops the checks that build on it, either after an error or because something could
 /// not be decided, so `?` on any `Option` is a quiet way out.
@@ -54,6 +54,11 @@ impl Report<'_> {
 
     pub fn note(mut self, range: impl Into<Option<TextRange>>, message: impl Display) -> Self {
         self.diagnostic = self.diagnostic.with_note(range, message.to_string());
+        self
+    }
+
+    pub fn note_of(mut self, kind: NoteKind, range: impl Into<Option<TextRange>>, message: impl Display) -> Self {
+        self.diagnostic = self.diagnostic.with_note_of(kind, range, message.to_string());
         self
     }
 

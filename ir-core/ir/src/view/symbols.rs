@@ -15,7 +15,9 @@ impl<'a> Op<'a> {
         for op in std::iter::once(self.id).chain(ir.ancestors(self.id)) {
             let data = &ir[op];
             if self.cx().registry.traits(data.name).contains(Traits::SYMBOL_TABLE) {
-                return self.lookup_from(op, reference);
+                let found = self.lookup_from(op, reference);
+                self.view.doubt_if(found.is_none() && data.flags.contains(OpFlags::STAND_IN));
+                return found;
             }
             if data.flags.contains(OpFlags::OPAQUE) {
                 // It may be a table, or something in a table. Either way, a miss proves nothing.

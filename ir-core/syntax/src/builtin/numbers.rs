@@ -159,7 +159,7 @@ impl<'a> Parser<'a> {
             Tok::Integer if !literal.text.starts_with("0x") => {
                 let message = "unexpected decimal integer literal for a floating point value";
                 let error = Diagnostic::new(Rule::Syntax, literal.range, message)
-                    .with_note(None, "add a trailing dot to make the literal a float")
+                    .with_note(literal.range, "add a trailing dot to make the literal a float")
                     .with_fix("Make it a float", literal.range, format!("{}.0", literal.text));
                 return self.report(error);
             }

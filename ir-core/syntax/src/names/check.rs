@@ -50,7 +50,7 @@ fn check_rare_parts(op: Op<'_>) {
         let kind = if sigil == "!" { "type" } else { "attribute" };
         let error =
             Diagnostic::new(Rule::Redefinition, op.range(), format!("redefinition of {kind} alias id '{name}'"));
-        view.push(error.with_note(ir.name_range(first), "previously defined here"));
+        view.push(error.with_note_of(ir::NoteKind::Ours, ir.name_range(first), "previously defined here"));
     }
 }
 
@@ -69,8 +69,11 @@ fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
         if ir[ir.value_holder(value)?].is_guessed() {
             return None;
         }
-        Diagnostic::new(Rule::UndefinedValue, here, "reference to invalid result number")
-            .with_note(there, "defined here")
+        Diagnostic::new(Rule::UndefinedValue, here, "reference to invalid result number").with_note_of(
+            ir::NoteKind::Ours,
+            there,
+            "defined here",
+        )
     } else if is_forward_use(op, value) {
         let message = format!("definition of SSA value '{name}#{}' has type {actual}", operand.spelled.number);
         Diagnostic::new(Rule::TypeMismatch, there, message)
@@ -93,9 +96,11 @@ pub fn merge_repeated_mismatches(errors: &mut Vec<Diagnostic>) {
         let first = definition.map(|at| *first_of_kind.entry((at, error.message.clone())).or_insert(errors.len()));
         match first.and_then(|first| errors.get_mut(first)) {
             Some(first) => {
-                first
-                    .notes
-                    .push(Note { range: Some(error.range), message: "also used with that type here".to_owned() });
+                first.notes.push(Note {
+                    range: Some(error.range),
+                    message: "also used with that type here".to_owned(),
+                    kind: ir::NoteKind::Ours,
+                });
             }
             None => errors.push(error),
         }

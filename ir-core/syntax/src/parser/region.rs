@@ -202,7 +202,11 @@ impl<'a> Parser<'a> {
         if self.closing_at != Some(here) {
             let message = "expected operation name in quotes, or '}' to close the region";
             let error = Diagnostic::new(Rule::Syntax, TextRange::empty(self.last_end), message);
-            let _ = self.report::<()>(error.with_note(open, "this '{', or one inside its region, is not closed"));
+            let _ = self.report::<()>(error.with_note_of(
+                ir::NoteKind::Ours,
+                open,
+                "this '{', or one inside its region, is not closed",
+            ));
             (self.closing_at, self.attempt.is_unclosed) = (Some(here), true);
         }
     }

@@ -93,7 +93,7 @@ fn inferred_from_types(op: Op<'_>, infer: ir::InferResults) -> Option<crate::Typ
         Ok(types) => Some(types),
         Err(reason) => {
             let summary = format_args!("'{}' op failed to infer returned types", op.name_text());
-            op.error(reason?).note(op.range(), summary).emit()
+            op.error(reason?).note_of(ir::NoteKind::FurtherError, op.range(), summary).emit()
         }
     }
 }
@@ -112,6 +112,10 @@ pub(crate) fn inferred_results(checker: &mut Checker<'_, '_>) -> Checked {
     }
     let (inferred, actual) = (quoted_types(cx, inferred), quoted_types(cx, op.results().types()));
     op.op_error(format_args!("inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}"))
-        .note(op.range(), format_args!("'{}' op failed to infer returned types", op.name_text()))
+        .note_of(
+            ir::NoteKind::FurtherError,
+            op.range(),
+            format_args!("'{}' op failed to infer returned types", op.name_text()),
+        )
         .emit()
 }

@@ -35,6 +35,12 @@ pub struct Completion {
     pub snippet: Option<String>,
 }
 
+impl Completion {
+    pub(super) fn new(text: &str, kind: CompletionKind, detail: Option<String>) -> Self {
+        Self { text: text.to_owned(), kind, detail, snippet: None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum CompletionKind {
     Dialect,

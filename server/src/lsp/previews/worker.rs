@@ -82,7 +82,8 @@ impl Worker {
         }
         let preview = |live: &mut Live| {
             let is_wanted = live.context.setup.pipeline.is_some() && !is_cancelled();
-            is_wanted.then(|| live.refresh(&is_cancelled).ok()).flatten()
+            let found = is_wanted.then(|| live.refresh(&is_cancelled).ok()).flatten()?;
+            Some(live.document.analysis().unexpected_in_preview(live.document.text(), found))
         };
         match self.with_live(&publisher.text, edits, preview) {
             Ok(None) => {}
@@ -152,7 +153,7 @@ impl Publisher {
 
     fn complete(self, found: PreviewFindings) {
         let Context { project, setup, client, shared } = &*self.context;
-        let found = completed(found, setup, project.external_tool.as_ref(), &self.text, &|| self.is_cancelled());
+        let found = completed(found, setup, project, &self.text, &|| self.is_cancelled());
         let shown: Vec<Diagnostic> = project.shown(&self.text, found);
         if let Ok(mut latest) = shared.found.lock()
             && !self.is_cancelled()
