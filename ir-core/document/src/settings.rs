@@ -1,9 +1,10 @@
 //! What the user has said about a file.
 
+#![expect(unpredictable_function_pointer_comparisons, reason = "a false difference only costs a fresh analysis")]
+
 use lowering::openmp;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[expect(unpredictable_function_pointer_comparisons, reason = "a false difference only costs a fresh analysis")]
 pub struct Settings {
     pub allow_unregistered_dialects: bool,
     /// Whether the file is meant for translation to LLVM IR.
