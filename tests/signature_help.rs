@@ -36,6 +36,8 @@ fn the_active_part_follows_the_typing() {
     assert_eq!(active("%y = arith.cmpi slt, %x, $0"), "%rhs");
     assert_eq!(active("%y = arith.cmpi slt, %x, %x : $0"), "type(lhs)");
     assert_eq!(active("memref.store %x, %m[%i, $0"), "%indices...");
+    assert_eq!(active("%y = memref.subview %m$0"), "%source");
+    assert_eq!(active("%y = memref.subview %m[$0"), "[offsets]");
     assert_eq!(active("scf.for %j = %i to $0"), "%upperBound");
     assert_eq!(active("%y = \"arith.addi\"(%x, $0"), "%rhs");
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use document::Document;
-use ir::spec::OpSpec;
+use ir::spec::{Arity, OpSpec};
 use syntax::{FormKind, FormPart};
 
 use super::code::Code;
@@ -43,6 +43,10 @@ impl Signature {
     fn add(&mut self, spec: &OpSpec, form: &[FormPart], active: Option<&FormPart>) {
         for part in form {
             let name = &part.name;
+            let variable = match &part.kind {
+                FormKind::Custom(variables) => &variables.first().unwrap_or(part).name,
+                _ => name,
+            };
             let text = match &part.kind {
                 FormKind::Optional(then, otherwise) => {
                     let choices = [then, otherwise].into_iter().filter(|parts| !parts.is_empty());
@@ -55,6 +59,7 @@ impl Signature {
                 }
                 FormKind::Literal => name.clone(),
                 FormKind::Operand => format!("%{name}"),
+                FormKind::Operands if is_optional_operand(spec, name) => format!("%{name}"),
                 FormKind::Operands => format!("%{name}..."),
                 FormKind::Attr => format!("${name}"),
                 FormKind::Type | FormKind::Types => format!("type({name})"),
@@ -62,15 +67,16 @@ impl Signature {
                 FormKind::Region => format!("{{{name}}}"),
                 FormKind::Successor => format!("^{name}"),
                 FormKind::AttrDict => "{attributes}".into(),
-                FormKind::Custom(variables) => variables.first().unwrap_or(part).name.clone(),
+                FormKind::Custom(_) if name == "DynamicIndexList" => format!("[{variable}]"),
+                FormKind::Custom(_) => variable.clone(),
             };
-            let is_spaced = part.is_spaced || matches!(part.kind, FormKind::AttrDict);
+            let joins_words = self.label.ends_with(char::is_alphanumeric) && text.starts_with(char::is_alphanumeric);
+            let is_spaced = part.is_spaced || joins_words || matches!(part.kind, FormKind::AttrDict);
             self.label += if is_spaced && !self.label.ends_with(['[', ' ']) { " " } else { "" };
             if matches!(part.kind, FormKind::Literal) {
                 self.label += &text;
                 continue;
             }
-            let variable = if matches!(part.kind, FormKind::Custom(_)) { &text } else { name };
             self.add_parameter(&text, constraint_of(spec, variable), active.is_some_and(|it| std::ptr::eq(it, part)));
         }
     }
@@ -112,6 +118,10 @@ impl Signature {
         self.parameters.push(Parameter { bytes, constraint: constraint.to_owned() });
         self.label += text;
     }
+}
+
+fn is_optional_operand(spec: &OpSpec, name: &str) -> bool {
+    spec.operands.iter().any(|operand| operand.name == name && operand.arity == Arity::Optional)
 }
 
 fn constraint_of<'a>(spec: &'a OpSpec, name: &str) -> &'a str {

@@ -41,7 +41,14 @@ pub fn print_excerpt(cx: &Context, syntax: &Syntax, ir: &Ir, op: OpId, excerpt: 
         };
     }
     let op = view.op(op);
-    let mut print = || if excerpt.generic { Some(printer.generic_form(op)) } else { printer.custom_form(op) };
+    let mut print = || {
+        if excerpt.generic {
+            printer.generic_form(op);
+            Some(())
+        } else {
+            printer.custom_form(op)
+        }
+    };
     match excerpt.inner_text {
         _ if ir[op.id].is_guessed() => return None,
         Some(_) => crate::exactly(print).ok()?.filter(|()| !printer.has_unknown)?,
