@@ -33,6 +33,7 @@ pub struct OpenDocument {
     pub sent_tokens: RefCell<SentTokens>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "nearly every document has the large one")]
 enum State {
     Analyzed(Document),
     /// The next change analyzes the text from the start.
