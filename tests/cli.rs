@@ -16,7 +16,7 @@ pub struct Ran {
 }
 
 fn command(folder: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(crate::BINARY);
+    let mut command = crate::command();
     command.current_dir(folder).args(arguments).env("NO_COLOR", "1");
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command

@@ -51,7 +51,7 @@ pub fn split_cursor(fixture: &str) -> (String, usize) {
 
 impl Client {
     pub fn spawn(arguments: &[&str]) -> Self {
-        let mut command = Command::new(crate::BINARY);
+        let mut command = crate::command();
         let mut process = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, inbox)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
         let read = move || frames::read(&mut output).map(|body| serde_json::from_slice(&body).unwrap());

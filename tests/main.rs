@@ -27,3 +27,10 @@ mod signature_help;
 mod structure;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
+
+/// The binary, kept away from the user's cache and from any MLIR that is installed.
+fn command() -> std::process::Command {
+    let (mut command, scratch) = (std::process::Command::new(BINARY), env!("CARGO_TARGET_TMPDIR"));
+    command.env("MLIR_ANALYZER_CACHE_DIR", format!("{scratch}/cache")).env("MLIR_DIR", format!("{scratch}/no/mlir/here"));
+    command
+}

@@ -56,7 +56,8 @@ impl Plan {
             true => spec.has_trait("HasOnlyGraphRegion").then_some(true),
             false => Some(false),
         };
-        if !spec.has_trait("CallOpInterface") {
+        // The names of operands are a sure guide only in the bundled dialects, which have a hook where they are not.
+        if !spec.has_trait("CallOpInterface") && spec.origin.is_none() {
             let successors = spec.successors.iter().take_while(|successor| !successor.variadic);
             plan.successor_groups = successors.map(|to| spec.operand_index(&format!("{}Operands", to.name))).collect();
         }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ::dialects::Toolkit;
-pub use dialects::LoadedLibrary;
+pub use dialects::{LoadedLibrary, word_at};
 use document::Project;
 pub use file::ConfigFile;
 use file::{Level, RuleCode};

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use document::Document;
-use ir::spec::{Arity, OpSpec, TraitSpec, ValueSpec};
+use ir::spec::{Arity, OpSpec, Origin, TraitSpec, ValueSpec};
 use ir::{Attr, BlockId, Name, OpFlags, OpId, Owner, TextRange, Traits, Type, ValueId, View};
 use syntax::{Excerpt, Tok, Token, lexer};
 
 use super::code::{Code, shortened};
 use super::dense_summary;
+use super::documentation;
+use super::records::{Record, RecordName, record_at};
 use super::target::{Target, result_group};
 
 /// The most bytes of code that are shown.
@@ -19,6 +21,8 @@ pub struct Hover {
     code: String,
     /// Paragraphs of plain text.
     prose: Vec<String>,
+    /// From a `.td` file.
+    description: String,
 }
 
 impl Hover {
@@ -28,17 +32,18 @@ impl Hover {
 
     /// Whatever came from the user's file stays text.
     pub fn markdown(&self) -> String {
-        self.prose.iter().fold(fenced(&self.code), |text, paragraph| text + "\n\n" + &escaped(paragraph))
+        let text = self.prose.iter().fold(fenced(&self.code), |text, paragraph| text + "\n\n" + &escaped(paragraph));
+        if self.description.is_empty() { text } else { text + "\n\n" + &documentation::markdown(&self.description) }
     }
 
     pub fn plain_text(&self) -> String {
-        self.prose.iter().fold(self.code.clone(), |text, paragraph| text + "\n\n" + paragraph)
+        let description = Some(documentation::plain_text(&self.description)).filter(|text| !text.is_empty());
+        self.prose.iter().chain(&description).fold(self.code.clone(), |text, paragraph| text + "\n\n" + paragraph)
     }
 }
 
 pub(super) fn fenced(code: &str) -> String {
-    let longest_run = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(3.max(longest_run + 1));
+    let fence = documentation::fence_around(code);
     format!("{fence}mlir\n{code}\n{fence}")
 }
 
@@ -46,14 +51,33 @@ pub(super) fn escaped(prose: &str) -> String {
     prose.chars().flat_map(|c| "\\`*_[]<>&#|~$".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
+/// `origin_of` supplies the documentation of a record.
+pub fn hover(document: &Document, offset: u32, origin_of: &dyn Fn(&Record) -> Option<Origin>) -> Option<Hover> {
+    let own = about_target(document, offset);
+    let is_shown = |record: &Record| own.as_ref().is_none_or(|hover| hover.range == record.range);
+    let Some(record) = record_at(document, offset).filter(is_shown) else { return own };
+    let Origin { summary, description, .. } = origin_of(&record).unwrap_or_default();
+    let mut hover = own.unwrap_or_else(|| {
+        let prose = match &record.name {
+            RecordName::Case(name, _) => vec![format!("A case of {name}.")],
+            _ => Vec::new(),
+        };
+        Hover { range: record.range, code: record.name.spelling(), prose, description: String::new() }
+    });
+    let summary = shortened(summary.split_whitespace().collect::<Vec<_>>().join(" "), LIMIT);
+    hover.prose.splice(..0, Some(summary).filter(|summary| !summary.is_empty()));
+    hover.description = description.trim_end().to_owned();
+    Some(hover)
+}
+
+fn about_target(document: &Document, offset: u32) -> Option<Hover> {
     let (code, offset) = Code::at(document, offset);
     if let Some((range, text, prose)) = super::openmp::clause_hover(code, offset) {
-        return Some(Hover { range: code.in_file(range), code: text, prose });
+        return Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() });
     }
     let Some((target, range)) = Target::at(code, offset) else {
         let (range, text, prose) = dense_summary::summary_at(code, offset)?;
-        return Some(Hover { range: code.in_file(range), code: text, prose });
+        return Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() });
     };
     let (text, prose) = match target {
         Target::Op(op) => (
@@ -69,7 +93,7 @@ pub fn hover(document: &Document, offset: u32) -> Option<Hover> {
         Target::Symbol(op) => (header(code, op) + &generic_form(code, op), vec![defined(code, op)]),
         Target::Alias(op) => about_alias(code, op),
     };
-    Some(Hover { range: code.in_file(range), code: text, prose })
+    Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() })
 }
 
 fn defined(code: Code<'_>, op: OpId) -> String {
@@ -241,7 +265,6 @@ fn describe(spec: &OpSpec) -> Vec<String> {
         ("Successors", spec.successors.iter().map(|successor| successor.name.clone()).collect()),
         ("Traits", spec.traits.iter().map(with_arguments).collect()),
     ];
-    let summary = spec.origin.iter().map(|origin| origin.summary.clone()).filter(|summary| !summary.is_empty());
     let parts = parts.into_iter().filter(|(_, items)| !items.is_empty());
-    summary.chain(parts.map(|(title, items)| format!("{title}: {}", items.join(", ")))).collect()
+    parts.map(|(title, items)| format!("{title}: {}", items.join(", "))).collect()
 }

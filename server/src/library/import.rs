@@ -41,9 +41,9 @@ fn import(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), 
     let is_exported_whole = |it: &ImportedDialect| it.spec.may_be_unread("") && texts.contains_key(&it.spec.name);
     let dialects: Vec<_> = import.dialects.into_iter().filter(|dialect| !is_exported_whole(dialect)).collect();
     let encode = |dialect: ImportedDialect| Ok((dialect.spec.name.clone(), ods::encode(&dialect)?));
-    let encoded: serde_json::Result<Vec<_>> = dialects.into_par_iter().filter_map(own_part).map(encode).collect();
+    let encoded: serde_json::Result<Vec<_>> = dialects.into_par_iter().filter_map(|it| own_part(it, plan.has_own_mlir)).map(encode).collect();
     texts.extend(encoded.map_err(|error| error.to_string())?);
-    let passes = import.passes.iter().filter(|pass| is_own(&pass.origin));
+    let passes = import.passes.iter().filter(|pass| plan.has_own_mlir || is_own(&pass.origin));
     let passes: String = passes.filter_map(|pass| Some(serde_json::to_string(pass).ok()? + "\n")).collect();
     texts.extend((!passes.is_empty()).then(|| (PASSES.to_owned(), passes)));
     Ok((texts, problems))
@@ -55,24 +55,38 @@ pub fn read(root: &Root) -> Output {
     })
 }
 
+/// That of the dialect itself comes first.
+pub fn origins(dialect: &ImportedDialect) -> impl Iterator<Item = &Option<Origin>> {
+    let defs = dialect.spec.types.iter().chain(&dialect.spec.attributes).map(|def| &def.origin);
+    [&dialect.spec.origin].into_iter().chain(dialect.ops.values().map(|op| &op.origin)).chain(defs)
+}
+
 pub fn is_own(origin: &Option<Origin>) -> bool {
     origin.as_ref().is_some_and(|origin| !origin.file.starts_with(MLIR_PREFIX))
 }
 
-/// A dialect that the project declares replaces a bundled one. One of MLIR's to which it only adds is merged with that.
-fn own_part(mut dialect: ImportedDialect) -> Option<ImportedDialect> {
+/// The project's own copy of a bundled dialect replaces that. One to which it only adds, or of which some part could
+/// not be read, is merged with the bundled one.
+fn own_part(mut dialect: ImportedDialect, has_own_mlir: bool) -> Option<ImportedDialect> {
     let bundled = ods::bundled().find(|(name, _)| *name == dialect.spec.name).map(|(_, specs)| specs);
-    if is_own(&dialect.spec.origin) {
-        dialect.spec.allows_unknown_ops = bundled.is_some_and(|it| ir::DialectSource::spec(&it).allows_unknown_ops);
-        if dialect.ops.is_empty() && dialect.spec.types.is_empty() && dialect.spec.attributes.is_empty() {
-            // Its contents are in C++, or in files that the build generates.
-            dialect.spec.unread = vec![String::new()];
-        }
+    let is_whole = is_own(&dialect.spec.origin) || has_own_mlir && dialect.spec.name != "builtin";
+    let origin = origins(&dialect).find(|origin| is_whole || is_own(origin))?.clone();
+    let spec = &mut dialect.spec;
+    if dialect.ops.is_empty() && spec.types.is_empty() && spec.attributes.is_empty() {
+        // Its contents are in C++, or in files that the build generates.
+        spec.unread = vec![String::new()];
+    }
+    let Some(bundled) = bundled else {
+        // Without records, only a C++ header would show that it parses types or attributes.
+        spec.has_custom_type_parser |= spec.types.iter().all(|def| def.lacks_mnemonic);
+        spec.has_custom_attribute_parser |= spec.attributes.iter().all(|def| def.lacks_mnemonic);
+        return Some(dialect);
+    };
+    if is_whole && spec.unread.is_empty() {
+        spec.allows_unknown_ops = ir::DialectSource::spec(&bundled).allows_unknown_ops;
         return Some(dialect);
     }
-    let defs = dialect.spec.types.iter().chain(&dialect.spec.attributes).map(|def| &def.origin);
-    let origin = dialect.ops.values().map(|op| &op.origin).chain(defs).find(|origin| is_own(origin))?.clone();
-    let Some(mut merged) = bundled.map(|specs| specs.to_dialect()) else { return Some(dialect) };
+    let mut merged = bundled.to_dialect();
     let ImportedDialect { spec, ops } = dialect;
     merged.ops.extend(ops);
     replace_defs(&mut merged.spec.types, spec.types);

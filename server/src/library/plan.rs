@@ -17,6 +17,8 @@ use crate::config::resolved;
 pub struct Plan {
     pub places: Places,
     pub roots: Vec<Root>,
+    /// Whether the roots include MLIR's own dialects, from a copy within the checkout.
+    pub has_own_mlir: bool,
     /// The path and text of an exported file.
     pub export: Option<(PathBuf, String)>,
     pub stamps: Stamps,
@@ -66,8 +68,14 @@ impl Plan {
             roots.push(reader.root(path, &[]).map_err(|error| format!("{}: cannot read it: {error}", path.display()))?);
         }
         roots.extend(reader.covering_roots(&commands));
+        // The project is built with the dialects of its submodule, which may be newer than the bundled ones.
+        let submodule = reader.places.mlir.clone().filter(|mlir| !roots.is_empty() && scan.mlir.contains(mlir));
+        if let Some(mlir) = &submodule {
+            let files: BTreeSet<_> = installed::below(mlir, "mlir/Dialect/**/*.td").collect();
+            roots.extend(reader.covering_roots(&files.into_iter().map(|file| (file, Vec::new())).collect::<Vec<_>>()));
+        }
 
-        Ok(Self { places: reader.places, roots, export: None, stamps: reader.stamper.finish() })
+        Ok(Self { places: reader.places, roots, has_own_mlir: submodule.is_some(), export: None, stamps: reader.stamper.finish() })
     }
 
     pub fn lacks_mlir(&self) -> bool {
@@ -85,7 +93,7 @@ impl Plan {
             (&root.source.path, targets.collect::<Vec<_>>())
         });
         let export = self.export.as_ref().map(|(_, text)| text);
-        stamps::hash_for_this_build((texts, edges.collect::<Vec<_>>(), export, self.places.mlir.is_some()))
+        stamps::hash_for_this_build((texts, edges.collect::<Vec<_>>(), export, self.places.mlir.is_some(), self.has_own_mlir))
     }
 }
 

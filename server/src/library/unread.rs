@@ -9,7 +9,7 @@ use ods::{Import, ImportedDialect};
 use regex_lite::Regex;
 use tablegen::{Error, ErrorKind, Location, Output, Source};
 
-use super::import::is_own;
+use super::import::{is_own, origins};
 use super::plan::{Plan, Root, is_of_mlir};
 use super::{MLIR_PREFIX, Problem};
 
@@ -46,7 +46,8 @@ pub fn account_for_failures(plan: &Plan, outputs: &[Output], import: &mut Import
             format!("MLIR's own .td files were not found, so this project's ops go unchecked: {}", error.message);
         problems.insert(Problem { message, notes: vec![HOW_TO_SUPPLY_MLIR.to_owned()], ..problem(error) });
     }
-    problems.into_iter().collect()
+    // MLIR's sources lack the files that its build generates, which is no fault of the project's.
+    problems.into_iter().filter(|problem| !problem.file.starts_with(MLIR_PREFIX)).collect()
 }
 
 /// It is placed at the record when its cause lies in a class of MLIR's.
@@ -92,22 +93,18 @@ fn add_failed_dialects(root: &Root, dialects: &mut Vec<ImportedDialect>) {
 fn mark(root: &Root, error: &Error, import: &mut Import) {
     let place = error.record.as_ref().map_or(&error.location, |(_, location)| location);
     let Some(file) = root.files().find(|file| file.path == place.file) else { return };
+    let folder = Path::new(&*file.path).parent();
+    let is_sibling = |path: &str| folder.zip(Path::new(path).parent()).is_some_and(|(own, its)| own.ends_with(its));
     let endings = match &error.kind {
         ErrorKind::Assertion => return,
         // What MLIR's file would have given shows in the records that fail without it.
-        ErrorKind::MissingInclude(path) if is_of_mlir(path) => return,
+        ErrorKind::MissingInclude(path) if is_of_mlir(path) && !is_sibling(path) => return,
         ErrorKind::MissingInclude(_) | ErrorKind::Limit => vec![String::new()],
         _ => mnemonics(file, place),
     };
     let is_here = |origin: &Option<Origin>| origin.as_ref().is_some_and(|origin| *origin.file == *file.path);
-    let is_beside = |origin: &Option<Origin>| {
-        is_own(origin)
-            && origin.as_ref().is_some_and(|it| Path::new(&it.file).parent() == Path::new(&*file.path).parent())
-    };
-    let has = |dialect: &ImportedDialect, test: &dyn Fn(&Option<Origin>) -> bool| {
-        let defs = dialect.spec.types.iter().chain(&dialect.spec.attributes).map(|def| &def.origin);
-        dialect.ops.values().map(|op| &op.origin).chain(defs).chain([&dialect.spec.origin]).any(test)
-    };
+    let is_beside = |origin: &Option<Origin>| origin.as_ref().is_some_and(|it| Path::new(&it.file).parent() == folder);
+    let has = |dialect: &ImportedDialect, test: &dyn Fn(&Option<Origin>) -> bool| origins(dialect).any(test);
     let any_is_here = import.dialects.iter().any(|dialect| has(dialect, &is_here));
     let is_vague = endings.iter().any(String::is_empty);
     for dialect in &mut import.dialects {

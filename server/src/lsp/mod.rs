@@ -18,6 +18,7 @@ mod navigation;
 mod open_document;
 mod previews;
 mod ranges;
+mod records;
 mod requests;
 mod semantic_tokens;
 mod settings;
@@ -68,6 +69,7 @@ struct Server {
     /// Those that the client has been shown.
     configuration_errors: Vec<ConfigError>,
     loader: dialects::Loader,
+    manual: Mutex<crate::library::Manual>,
     client: Client,
     phase: Phase,
     log: LogLevel,
@@ -90,6 +92,7 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
     let client = Client::new(Output { pretty }, &Value::Null);
     let server = |shared: &std::sync::Weak<_>| Server {
         workspace,
+        manual: Mutex::default(),
         loader: dialects::Loader::new(shared.clone()),
         configuration_errors: Vec::new(),
         client,

@@ -158,8 +158,10 @@ impl Server {
 
 fn hover(server: &Server, params: HoverParams) -> Option<Hover> {
     let (document, positions, offset) = server.place(&params.text_document_position_params)?;
-    let (project, run_lines) = server.documents.get(&params.text_document_position_params.text_document.uri)?.lit();
-    let hover = ide::lit::passes::hover(project, run_lines, offset).or_else(|| ide::hover(document, offset))?;
+    let uri = &params.text_document_position_params.text_document.uri;
+    let (project, run_lines) = server.documents.get(uri)?.lit();
+    let in_code = || ide::hover(document, offset, &|record| server.origin_of(uri, record));
+    let hover = ide::lit::passes::hover(project, run_lines, offset).or_else(in_code)?;
     let contents = if server.client.shows_markdown {
         MarkupContent { kind: MarkupKind::Markdown, value: hover.markdown() }
     } else {
@@ -172,6 +174,7 @@ fn definition(server: &Server, params: DefinitionParams) -> Option<DefinitionRes
     let at = params.text_document_position_params;
     let (document, positions, offset) = server.place(&at)?;
     let mut locations = navigation::sources(document, &at.text_document.uri, offset);
+    locations.extend(server.record_location(&at.text_document.uri, document, offset));
     let locate = |range| Location { uri: at.text_document.uri, range: positions.range(range) };
     locations.extend(ide::definition(document, offset).map(locate));
     (!locations.is_empty()).then_some(DefinitionResponse::Definition(Definition::LocationList(locations)))

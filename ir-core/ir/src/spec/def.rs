@@ -135,9 +135,16 @@ pub struct EnumSpec {
     pub has_own_parser: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub origin: Option<Origin>,
+    /// One for each case, or none.
+    #[serde(skip_serializing_if = "is_default")]
+    pub case_origins: Vec<Origin>,
 }
 
 impl EnumSpec {
+    pub fn origin_of(&self, keyword: &str) -> Option<&Origin> {
+        self.case_origins.get(self.cases.iter().position(|case| case.keyword == keyword)?)
+    }
+
     pub fn value_of(&self, keyword: &str) -> Option<u64> {
         let case = self.cases.iter().find(|case| case.keyword == keyword)?;
         Some(case.value)

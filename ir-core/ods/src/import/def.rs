@@ -1,6 +1,6 @@
 //! Type and attribute definitions, and enums.
 
-use ir::spec::{DefSpec, EnumCase, EnumSpec, TraitSpec};
+use ir::spec::{DefSpec, EnumCase, EnumSpec, Origin, TraitSpec};
 use tablegen::Record;
 
 use super::{Importer, assembly_format, flag, text, traits};
@@ -30,6 +30,12 @@ impl<'r> Importer<'_, 'r> {
         })
     }
 
+    /// A case seldom has documentation of its own.
+    fn case_origin(&self, case: Record<'_>, info: Record<'_>) -> Option<Origin> {
+        let origin = self.origin(case)?;
+        Some(if origin.summary.is_empty() { Origin { summary: text(info, "summary").into(), ..origin } } else { origin })
+    }
+
     pub(super) fn enumeration(&self, info: Record<'_>) -> EnumSpec {
         let width = info.int("bitwidth").and_then(|width| u32::try_from(width).ok()).unwrap_or(32).clamp(1, 64);
         let cases = info.record_list("enumerants").map(|case| EnumCase {
@@ -48,6 +54,7 @@ impl<'r> Importer<'_, 'r> {
             prints_quoted: flag(info, "printBitEnumQuoted"),
             has_own_parser: false,
             origin: self.origin(info),
+            case_origins: info.record_list("enumerants").filter_map(|case| self.case_origin(case, info)).collect(),
         }
     }
 }

@@ -30,7 +30,9 @@ impl Parser<'_> {
     fn stripped<T: Entity>(&mut self, def: DefName, ty: Option<Type>) -> Parsed<T> {
         let (cx, start, mark) = (self.cx, self.range(), self.mark());
         let body = &self.syntax.hooks.defs.syntax_of::<T>(cx, def).body;
-        if self.at(T::TOKEN) || matches!(body, Body::Undefined | Body::Empty) {
+        // A project's class may have a `parse` that its record does not show. For the bundled ones, we know.
+        let may_parse_itself = || T::spec(cx, def).is_some_and(|spec| spec.origin.is_some());
+        if self.at(T::TOKEN) || matches!(body, Body::Empty) || matches!(body, Body::Undefined) && !may_parse_itself() {
             let value = T::parse(self, ty)?;
             let is_expected = value.as_instance(cx).is_some_and(|instance| instance.def == def);
             return if is_expected {

@@ -33,6 +33,8 @@ impl<'a> Parser<'a> {
         let outer = self.surroundings;
         let mut parsed = self.written_regions().into_iter().peekable();
         let mut open: Vec<Tok> = Vec::new();
+        // Where `attributes` ends, and the operands that look like a function's arguments.
+        let (mut keyword_end, mut like_arguments) = (None, Vec::new());
         while !self.at(Tok::Eof) {
             if let Some((braces, region)) = parsed.next_if(|(braces, _)| braces.start <= self.range().start) {
                 draft.new.regions.push(region);
@@ -45,7 +47,15 @@ impl<'a> Parser<'a> {
                 break;
             }
             match self.peek() {
-                Tok::LBrace if parsed.peek().is_none() && self.at_region(draft, is_broken) => {
+                Tok::Word if self.spelling() == "attributes" => {
+                    keyword_end = Some(self.range().end);
+                    self.bump();
+                }
+                Tok::LBrace
+                    if parsed.peek().is_none()
+                        && (is_broken || keyword_end != Some(self.last_end))
+                        && self.at_region(draft, is_broken) =>
+                {
                     self.surroundings = outer.inside(draft.header);
                     let region = self.region(&[]);
                     self.surroundings = outer;
@@ -56,6 +66,8 @@ impl<'a> Parser<'a> {
                 }
                 Tok::Value => match self.speculate(Self::operand) {
                     Some(spelled) => {
+                        let is_typed = self.at(Tok::Colon) && self.range().start == self.last_end;
+ like_arguments.extend((is_typed && !open.is_empty()).then_some(spelled.offset));
                         draft.new.operands.push(Operand { value: None, written_type: Type::UNKNOWN, spelled })
                     }
                     None => drop(self.bump()),
@@ -70,6 +82,16 @@ impl<'a> Parser<'a> {
                     self.bump();
                 }
             }
+        }
+        // A declaration names its arguments, but has no region that they could belong to.
+        match draft.header.info {
+            _ if !draft.new.regions.is_empty() || is_broken => {}
+            Some(info) if info.spec.operands.is_empty() => draft.new.operands.clear(),
+            Some(info) if !info.traits.contains(Traits::SYMBOL) => {}
+            _ if draft.results.is_empty() => {
+                draft.new.operands.retain(|operand| like_arguments.binary_search(&operand.spelled.offset).is_err());
+            }
+            _ => {}
         }
         // What was read as an argument of a region is no operand.
         let blocks = draft.new.regions.iter().flat_map(|&region| self.ir[region].blocks().first());
@@ -162,7 +184,7 @@ impl<'a> Parser<'a> {
         let spelling = self.slice(token.range);
         match token.kind {
             Tok::String => self.token_after(token.range.end).kind == Tok::LParen,
-            Tok::Word if self.token_after(token.range.end).kind == Tok::Equal => false,
+            Tok::Word if self.token_after(token.range.end).kind == Tok::Equal => has_results && spelling.contains('.'),
             Tok::Word => {
                 has_results || spelling.contains('.') || matches!(self.resolve_op(spelling), Resolved::Known(..))
             }
@@ -176,6 +198,9 @@ impl<'a> Parser<'a> {
         let is_on_new_line = self.line_breaks_between(brace.end, first);
         let takes_regions = draft.header.info.map_or(draft.after_name.is_some(), |info| !info.spec.regions.is_empty());
         if is_broken && !takes_regions && !(is_on_new_line && self.indent_of(first) > draft.header.indent) {
+            return false;
+        }
+        if !is_broken && (!takes_regions || self.opens_other_syntax(draft, first)) {
             return false;
         }
         let second = self.token_after(first.range.end);
@@ -193,6 +218,15 @@ impl<'a> Parser<'a> {
             Tok::RBrace => is_on_new_line,
             _ => false,
         }
+    }
+
+    /// Whether the word behind a `{` is a keyword of the op's own, such as `case`, as no op in a region is called so.
+    fn opens_other_syntax(&mut self, draft: &Draft<'a>, first: Token) -> bool {
+        let (word, outer) = (self.slice(first.range), self.surroundings);
+        self.surroundings = outer.inside(draft.header);
+        let is_keyword = first.kind == Tok::Word && !word.contains('.') && matches!(self.resolve_op(word), Resolved::Missing);
+        self.surroundings = outer;
+        is_keyword
     }
 
     fn default_dialect_is_unknown(&self, draft: &Draft<'a>) -> bool {
