@@ -52,7 +52,12 @@ pub fn split_cursor(fixture: &str) -> (String, usize) {
 impl Client {
     pub fn spawn(arguments: &[&str]) -> Self {
         let mut command = crate::command();
-        let mut process = command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        command.args(arguments);
+        Self::of(command)
+    }
+
+    pub fn of(mut command: Command) -> Self {
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut output, (sender, inbox)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
         let read = move || frames::read(&mut output).map(|body| serde_json::from_slice(&body).unwrap());
         std::thread::spawn(move || std::iter::from_fn(read).try_for_each(|message| sender.send(message)));

@@ -6,6 +6,9 @@ mod client;
 mod completion;
 mod configuration;
 mod diagnostics;
+mod dialect_editing;
+mod dialect_files;
+mod dialect_formats;
 mod dumps;
 mod editor;
 mod expectations;
@@ -31,6 +34,8 @@ const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
 /// The binary, kept away from the user's cache and from any MLIR that is installed.
 fn command() -> std::process::Command {
     let (mut command, scratch) = (std::process::Command::new(BINARY), env!("CARGO_TARGET_TMPDIR"));
-    command.env("MLIR_ANALYZER_CACHE_DIR", format!("{scratch}/cache")).env("MLIR_DIR", format!("{scratch}/no/mlir/here"));
+    command
+        .env("MLIR_ANALYZER_CACHE_DIR", format!("{scratch}/cache"))
+        .env("MLIR_DIR", format!("{scratch}/no/mlir/here"));
     command
 }

@@ -12,7 +12,6 @@ use serde::Serialize;
 use super::render::{Source, concise};
 use super::{Failure, Format, Status, coverage, input, output};
 use crate::config::Workspace;
-use crate::library::EXPORT_NAME;
 
 #[derive(Args)]
 pub struct DialectsArgs {
@@ -63,7 +62,7 @@ pub fn run(workspace: Workspace, args: DialectsArgs) -> Result<Status, Failure> 
 
 fn export(workspace: &Workspace, file: Option<PathBuf>, only_check: bool) -> Result<Status, Failure> {
     let request = workspace.request_for(None)?;
-    let file = file.or(request.export.clone()).unwrap_or_else(|| request.scope.root.join(EXPORT_NAME));
+    let file = file.map_or_else(|| request.export_target(), Ok)?;
     let text = crate::library::export(&request)?;
     if file.as_os_str() == "-" {
         output::to_stdout(|out| out.write_all(text.as_bytes()))?;

@@ -27,7 +27,7 @@ pub struct Hover {
 
 impl Hover {
     pub(super) fn new(range: TextRange, code: String, prose: Vec<String>) -> Self {
-        Self { range, code, prose }
+        Self { range, code, prose, description: String::new() }
     }
 
     /// Whatever came from the user's file stays text.
@@ -62,7 +62,7 @@ pub fn hover(document: &Document, offset: u32, origin_of: &dyn Fn(&Record) -> Op
             RecordName::Case(name, _) => vec![format!("A case of {name}.")],
             _ => Vec::new(),
         };
-        Hover { range: record.range, code: record.name.spelling(), prose, description: String::new() }
+        Hover::new(record.range, record.name.spelling(), prose)
     });
     let summary = shortened(summary.split_whitespace().collect::<Vec<_>>().join(" "), LIMIT);
     hover.prose.splice(..0, Some(summary).filter(|summary| !summary.is_empty()));
@@ -73,11 +73,11 @@ pub fn hover(document: &Document, offset: u32, origin_of: &dyn Fn(&Record) -> Op
 fn about_target(document: &Document, offset: u32) -> Option<Hover> {
     let (code, offset) = Code::at(document, offset);
     if let Some((range, text, prose)) = super::openmp::clause_hover(code, offset) {
-        return Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() });
+        return Some(Hover::new(code.in_file(range), text, prose));
     }
     let Some((target, range)) = Target::at(code, offset) else {
         let (range, text, prose) = dense_summary::summary_at(code, offset)?;
-        return Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() });
+        return Some(Hover::new(code.in_file(range), text, prose));
     };
     let (text, prose) = match target {
         Target::Op(op) => (
@@ -93,7 +93,7 @@ fn about_target(document: &Document, offset: u32) -> Option<Hover> {
         Target::Symbol(op) => (header(code, op) + &generic_form(code, op), vec![defined(code, op)]),
         Target::Alias(op) => about_alias(code, op),
     };
-    Some(Hover { range: code.in_file(range), code: text, prose, description: String::new() })
+    Some(Hover::new(code.in_file(range), text, prose))
 }
 
 fn defined(code: Code<'_>, op: OpId) -> String {

@@ -98,7 +98,8 @@ impl RecordName {
 /// Every record of these specs that has an origin.
 pub fn origins(dialect: &ods::ImportedDialect) -> Vec<(RecordName, Origin)> {
     let (spec, no_registry) = (&dialect.spec, Registry::default());
-    let mut all: Vec<_> = dialect.ops.values().map(|op| (RecordName::Op(op.name.clone()), op.origin.as_ref())).collect();
+    let mut all: Vec<_> =
+        dialect.ops.values().map(|op| (RecordName::Op(op.name.clone()), op.origin.as_ref())).collect();
     all.extend(spec.types.iter().map(|def| (RecordName::Type(def.name.clone()), def.origin.as_ref())));
     all.extend(spec.attributes.iter().map(|def| (RecordName::Attribute(def.name.clone()), def.origin.as_ref())));
     let in_defs = spec.types.iter().chain(&spec.attributes).flat_map(enums_of_def);

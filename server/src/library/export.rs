@@ -10,7 +10,7 @@ pub const FILE_NAME: &str = "mlir-analyzer.dialects";
 
 /// Raise it when specs gain something that an older release would misread.
 const VERSION: u32 = 1;
-const FIRST_LINE: &str = "mlir-analyzer dialects, format ";
+pub const FIRST_LINE: &str = "mlir-analyzer dialects, format ";
 const LAST_LINE: &str = "checksum ";
 
 pub fn write(texts: &Texts) -> String {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tablegen::Output;
 
 use super::plan::{Plan, Root};
-use super::{MLIR_PREFIX, PASSES, Problem, Progress, Texts, export, unread};
+use super::{MLIR_PREFIX, PASSES, Problem, Progress, Texts, export, rivals, unread};
 
 pub fn run(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), String> {
     // The caller may be a thread of the global pool, holding a lock that the other threads of that pool wait for.
@@ -34,14 +34,16 @@ fn import(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), 
     let outputs: Vec<Output> = plan.roots.par_iter().map(read_one).collect();
     let records: Vec<_> = outputs.iter().map(|output| &output.records).collect();
     let mut import = ods::import(&records, Origins::Keep);
-    let problems = unread::account_for_failures(plan, &outputs, &mut import);
+    let mut problems = unread::account_for_failures(plan, &outputs, &mut import);
+    problems.extend(rivals::leave_disputes_open(&records, &mut import));
     outputs.into_par_iter().for_each(drop);
 
     // What was exported where the files could be read is better than what is left of them here.
     let is_exported_whole = |it: &ImportedDialect| it.spec.may_be_unread("") && texts.contains_key(&it.spec.name);
     let dialects: Vec<_> = import.dialects.into_iter().filter(|dialect| !is_exported_whole(dialect)).collect();
     let encode = |dialect: ImportedDialect| Ok((dialect.spec.name.clone(), ods::encode(&dialect)?));
-    let encoded: serde_json::Result<Vec<_>> = dialects.into_par_iter().filter_map(|it| own_part(it, plan.has_own_mlir)).map(encode).collect();
+    let encoded: serde_json::Result<Vec<_>> =
+        dialects.into_par_iter().filter_map(|it| own_part(it, plan.has_own_mlir)).map(encode).collect();
     texts.extend(encoded.map_err(|error| error.to_string())?);
     let passes = import.passes.iter().filter(|pass| plan.has_own_mlir || is_own(&pass.origin));
     let passes: String = passes.filter_map(|pass| Some(serde_json::to_string(pass).ok()? + "\n")).collect();

@@ -21,7 +21,9 @@ impl Manual {
     /// `mlir` is the include folder that the project uses, if it has needed one.
     pub fn origin(&mut self, record: &Record, root: &Path, mlir: Option<&Path>) -> Option<Origin> {
         if !self.origins.contains_key(&record.name) {
-            mlir.map(Path::to_owned).or_else(|| installed::mlir_includes(root)).and_then(|mlir| self.read(record, &mlir));
+            mlir.map(Path::to_owned)
+                .or_else(|| installed::mlir_includes(root))
+                .and_then(|mlir| self.read(record, &mlir));
         }
         self.origins.entry(record.name.clone()).or_default().clone()
     }

@@ -10,6 +10,7 @@ mod import;
 mod installed;
 mod manual;
 mod plan;
+mod rivals;
 mod stamps;
 mod unread;
 
@@ -157,6 +158,30 @@ pub fn export(request: &Request) -> Result<String, String> {
         return Err(format!("nothing was exported; {}", unread::HOW_TO_SUPPLY_MLIR));
     }
     Ok(export::write(&texts))
+}
+
+impl Request {
+    fn export_path(&self) -> PathBuf {
+        self.export.clone().unwrap_or_else(|| self.scope.root.join(EXPORT_NAME))
+    }
+
+    /// Where to export if the user does not say. A checkout chooses it, so it must be a new or exported file in there.
+    pub fn export_target(&self) -> Result<PathBuf, String> {
+        let path = self.export_path();
+        let folders = path.parent().and_then(|it| it.canonicalize().ok()).zip(self.scope.root.canonicalize().ok());
+        let is_inside =
+            folders.is_some_and(|(folder, root)| folder.starts_with(&root) && !folder.starts_with(root.join(".git")));
+        let is_free = !path.exists()
+            || path.ends_with(EXPORT_NAME)
+            || read_text(&path).is_ok_and(|text| text.starts_with(export::FIRST_LINE));
+        if is_inside && is_free {
+            return Ok(path);
+        }
+        Err(format!(
+            "{}: it holds something else, or is in no folder of the checkout; name it to write it",
+            path.display()
+        ))
+    }
 }
 
 impl Places {

@@ -11,7 +11,7 @@ use tablegen::Source;
 use super::checkout::{self, Command, Scan};
 use super::installed::{self, LANDMARK, is_mlir};
 use super::stamps::{self, Stamper, Stamps};
-use super::{MLIR_PREFIX, Places, Request, export, read_text};
+use super::{MLIR_PREFIX, Places, Request, read_text};
 use crate::config::resolved;
 
 pub struct Plan {
@@ -32,7 +32,7 @@ pub struct Root {
 
 impl Plan {
     pub fn new(request: &Request) -> Result<Self, String> {
-        let path = request.export.clone().unwrap_or_else(|| request.scope.root.join(export::FILE_NAME));
+        let path = request.export_path();
         let mut stamper = Stamper::default();
         stamper.near(&path);
         let export = match read_text(&path) {
@@ -75,7 +75,13 @@ impl Plan {
             roots.extend(reader.covering_roots(&files.into_iter().map(|file| (file, Vec::new())).collect::<Vec<_>>()));
         }
 
-        Ok(Self { places: reader.places, roots, has_own_mlir: submodule.is_some(), export: None, stamps: reader.stamper.finish() })
+        Ok(Self {
+            places: reader.places,
+            roots,
+            has_own_mlir: submodule.is_some(),
+            export: None,
+            stamps: reader.stamper.finish(),
+        })
     }
 
     pub fn lacks_mlir(&self) -> bool {
@@ -93,12 +99,18 @@ impl Plan {
             (&root.source.path, targets.collect::<Vec<_>>())
         });
         let export = self.export.as_ref().map(|(_, text)| text);
-        stamps::hash_for_this_build((texts, edges.collect::<Vec<_>>(), export, self.places.mlir.is_some(), self.has_own_mlir))
+        stamps::hash_for_this_build((
+            texts,
+            edges.collect::<Vec<_>>(),
+            export,
+            self.places.mlir.is_some(),
+            self.has_own_mlir,
+        ))
     }
 }
 
 pub fn is_of_mlir(include: &str) -> bool {
-    include.starts_with("mlir/")
+    include.starts_with("mlir/") && include.ends_with(".td")
 }
 
 impl Root {

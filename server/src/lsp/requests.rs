@@ -174,7 +174,9 @@ fn definition(server: &Server, params: DefinitionParams) -> Option<DefinitionRes
     let at = params.text_document_position_params;
     let (document, positions, offset) = server.place(&at)?;
     let mut locations = navigation::sources(document, &at.text_document.uri, offset);
-    locations.extend(server.record_location(&at.text_document.uri, document, offset));
+    if locations.is_empty() {
+        locations.extend(server.record_location(&at.text_document.uri, document, offset));
+    }
     let locate = |range| Location { uri: at.text_document.uri, range: positions.range(range) };
     locations.extend(ide::definition(document, offset).map(locate));
     (!locations.is_empty()).then_some(DefinitionResponse::Definition(Definition::LocationList(locations)))

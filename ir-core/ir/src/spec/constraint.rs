@@ -32,6 +32,9 @@ pub struct TypeConstraint {
     /// The constraint's C++ class if that is a builtin one. A format refuses a single value's type of another.
     #[serde(skip_serializing_if = "is_default")]
     pub builtin_class: Option<String>,
+    /// Whether its C++ class is one that a project wrote by hand, which may parse a single value's type in its own way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub has_native_class: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use ir::spec::{
 };
 use tablegen::Record;
 
-use super::{Importer, code, flag, text};
+use super::{Importer, Origins, code, flag, text};
 use crate::cpp::{normalized, unqualified};
 use crate::index::def_name;
 use crate::translate::{dense_array_element, integer_type, scalar_attr, with};
@@ -24,13 +24,17 @@ impl<'r> Importer<'_, 'r> {
         let Constraint { summary, predicate } = self.constraint(record);
         let is_group = record.is_a("Variadic") || record.is_a("Optional");
         let single = record.record("baseType").filter(|_| is_group).unwrap_or(record);
-        let (def, builtin_class) =
-            match self.index.class(code(record, "cppType").unwrap_or(text(record, "cppClassName")), self.scope) {
-                Class::Def(name) => (Some(name), None),
-                Class::Builtin(name) if !is_group => (None, Some(name)),
-                _ => (None, None),
-            };
-        let constraint = TypeConstraint { summary, predicate, buildable: self.buildable(single), def, builtin_class };
+        let mut constraint =
+            TypeConstraint { summary, predicate, buildable: self.buildable(single), ..Default::default() };
+        let class = code(record, "cppType").unwrap_or(text(record, "cppClassName"));
+        match self.index.class(class, self.scope) {
+            Class::Def(name) => constraint.def = Some(name),
+            Class::Builtin(name) if !is_group => constraint.builtin_class = Some(name),
+            Class::Native(_) if self.origins == Origins::Keep => {
+                constraint.has_native_class = !matches!(unqualified(class), "" | "Type")
+            }
+            _ => {}
+        }
         self.type_constraints.insert(key, constraint.clone());
         constraint
     }

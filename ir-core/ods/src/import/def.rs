@@ -33,7 +33,11 @@ impl<'r> Importer<'_, 'r> {
     /// A case seldom has documentation of its own.
     fn case_origin(&self, case: Record<'_>, info: Record<'_>) -> Option<Origin> {
         let origin = self.origin(case)?;
-        Some(if origin.summary.is_empty() { Origin { summary: text(info, "summary").into(), ..origin } } else { origin })
+        Some(if origin.summary.is_empty() {
+            Origin { summary: text(info, "summary").into(), ..origin }
+        } else {
+            origin
+        })
     }
 
     pub(super) fn enumeration(&self, info: Record<'_>) -> EnumSpec {

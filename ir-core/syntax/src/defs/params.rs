@@ -74,7 +74,10 @@ impl Parser<'_> {
 
     fn of_class<T: Entity>(&mut self, class: Option<&Class>) -> Parsed<T> {
         let start = self.range();
-        let value = T::parse(self, None)?;
+        let value = match class {
+            Some(Class::Native(_)) => self.in_full_or_give_up(T::TOKEN, |p| T::parse(p, None))?,
+            _ => T::parse(self, None)?,
+        };
         class.map_or(Ok(value), |class| self.require_class(class, value, start))
     }
 }

@@ -50,6 +50,15 @@ impl Parser<'_> {
         Ok(T::opaque(cx, format!("{}{def}{}", T::SIGIL, self.slice(range)), ty))
     }
 
+    /// For a value of a hand-written C++ class, which reads for itself what does not start with the `sigil`.
+    pub(crate) fn in_full_or_give_up<T>(
+        &mut self,
+        sigil: Tok,
+        parse: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
+        if self.at(sigil) { parse(self) } else { self.speculate(parse).map_or_else(|| self.give_up(), Ok) }
+    }
+
     /// Any type, which must be of this class, as when MLIR parses into a variable of it.
     pub fn type_of_class(&mut self, class: &Class) -> Parsed<Type> {
         let (start, ty) = (self.range(), self.ty()?);

@@ -23,6 +23,9 @@ impl AttrVariable {
             (AttrKind::Class(Class::Builtin(class)), _) if self.may_be_absent && !may_start(class, p.peek()) => None,
             _ if self.may_be_absent => p.optional_attr(ty)?,
             (_, Some(def)) if !self.is_qualified => return p.stripped_attr(def, ty).map(Some),
+            (AttrKind::Class(Class::Native(_)), _) if info.spec.origin.is_some() => {
+                Some(p.in_full_or_give_up(Tok::Hash, |p| p.attr_of_type(ty))?)
+            }
             _ => Some(p.attr_of_type(ty)?),
         };
         if attr.is_some_and(|attr| !self.may_be_absent && !spec.stores(p.cx, attr)) {

@@ -109,6 +109,7 @@ impl<'a> Compiler<'a> {
                 let single = value_spec(spec, group.index).filter(|_| group.count == Count::One);
                 let class = single.and_then(|value| match (&value.constraint.def, &value.constraint.builtin_class) {
                     (Some(def), _) => Some(TypeClass::Def(DefName::new(def))),
+                    _ if value.constraint.has_native_class => Some(TypeClass::Native),
                     (_, class) => Some(TypeClass::Builtin(ir::spec::Class::Builtin(class.clone()?))),
                 });
                 Item::Types(group, class)

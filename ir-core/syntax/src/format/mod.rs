@@ -42,6 +42,8 @@ enum TypeClass {
     /// A dialect's type, whose prefix may be left out.
     Def(DefName),
     Builtin(ir::spec::Class),
+    /// It may have a short form that only its C++ knows.
+    Native,
 }
 
 enum Item {

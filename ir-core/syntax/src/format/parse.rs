@@ -121,6 +121,7 @@ impl<'a> Reader<'_, 'a> {
                 Item::Types(group, Some(class)) => self.parts.values[group.index].types.push(match class {
                     TypeClass::Def(def) => self.p.stripped_type(*def)?,
                     TypeClass::Builtin(class) => self.p.type_of_class(class)?,
+                    TypeClass::Native => self.p.in_full_or_give_up(Tok::Bang, Parser::ty)?,
                 }),
                 Item::FunctionalType(inputs, results) => {
                     let types = self.p.signature()?;

@@ -47,7 +47,7 @@ impl<'a> Writer<'_, 'a> {
                 None => variable.may_be_absent.then_some(())?,
             },
             Item::Operands(group) => self.grouped(*group, |out, values| out.values(values))?,
-            Item::Types(group, None | Some(TypeClass::Builtin(_))) => {
+            Item::Types(group, None | Some(TypeClass::Builtin(_) | TypeClass::Native)) => {
                 self.grouped(*group, |out, values| out.types(values.types()))?
             }
             Item::Types(group, Some(TypeClass::Def(def))) => match values(op, *group).types().next()? {

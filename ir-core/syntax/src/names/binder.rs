@@ -76,7 +76,7 @@ impl Binder {
     /// MLIR resolves an op's operands after its regions.
     fn resolve_op(&mut self, ir: &mut Ir, op: OpId, scope: Scope) -> u32 {
         let Some(span) = ir.span(op) else { return 0 };
-        if !ir[op].regions().is_empty() {
+        if !ir[op].regions().is_empty() || !ir[op].tentative().is_empty() {
             stacker::maybe_grow(64 << 10, 1 << 20, || self.resolve_regions(ir, op, scope));
         }
         for operand in 0..ir[op].operands().len() {

@@ -67,11 +67,15 @@ impl<'a> Parser<'a> {
                 Tok::Value => match self.speculate(Self::operand) {
                     Some(spelled) => {
                         let is_typed = self.at(Tok::Colon) && self.range().start == self.last_end;
- like_arguments.extend((is_typed && !open.is_empty()).then_some(spelled.offset));
+                        like_arguments.extend((is_typed && !open.is_empty()).then_some(spelled.offset));
                         draft.new.operands.push(Operand { value: None, written_type: Type::UNKNOWN, spelled })
                     }
                     None => drop(self.bump()),
                 },
+                Tok::Arrow if open.is_empty() => {
+                    draft.arrow.get_or_insert(self.range().start);
+                    self.bump();
+                }
                 Tok::Label => draft.new.successors.extend(self.successor()),
                 Tok::Symbol if !outer.in_unit && !is_definition && draft.new.attrs.is_empty() => {
                     draft.new.attrs.extend(self.optional_symbol_name().map(|name| (Name::SYM_NAME, name)));
@@ -224,7 +228,8 @@ impl<'a> Parser<'a> {
     fn opens_other_syntax(&mut self, draft: &Draft<'a>, first: Token) -> bool {
         let (word, outer) = (self.slice(first.range), self.surroundings);
         self.surroundings = outer.inside(draft.header);
-        let is_keyword = first.kind == Tok::Word && !word.contains('.') && matches!(self.resolve_op(word), Resolved::Missing);
+        let is_keyword =
+            first.kind == Tok::Word && !word.contains('.') && matches!(self.resolve_op(word), Resolved::Missing);
         self.surroundings = outer;
         is_keyword
     }
@@ -249,6 +254,9 @@ impl<'a> Parser<'a> {
     fn skip_dialect_symbol(&mut self) {
         let name = self.range();
         let rest = self.text_from(name.end).as_bytes();
+        if !rest.starts_with(b"<") {
+            return self.seek(name.end);
+        }
         let mut depth = 0;
         let stop = (0..rest.len()).find(|&at| {
             let is_arrow = at > 0 && rest[at - 1] == b'-';
@@ -257,7 +265,7 @@ impl<'a> Parser<'a> {
         });
         let end = name.end + stop.unwrap_or(rest.len()) as u32;
         self.examine(end);
-        self.seek(if depth == 0 && end > name.end { end + 1 } else { name.end });
+        self.seek(if depth == 0 { end + 1 } else { name.end });
     }
 
     /// Whether a function starts here, no further in than the one that we are in. MLIR allows no function there, so

@@ -33,6 +33,8 @@ pub(super) struct Draft<'a> {
     pub properties: Option<Attr>,
     pub alias_value: Option<Attr>,
     pub location: Option<Attr>,
+    /// In a guessed op, the first `->` outside brackets.
+    pub arrow: Option<u32>,
 }
 
 impl Draft<'_> {
@@ -63,6 +65,7 @@ impl<'a> Parser<'a> {
             properties: None,
             alias_value: None,
             location: None,
+            arrow: None,
         };
         let read = match self.peek() {
             Tok::Hash | Tok::Bang if outer.is_top_level => self.alias_definition(&mut draft),
@@ -418,7 +421,7 @@ impl<'a> Parser<'a> {
             }
         }
         if self.ir[op].is_guessed() {
-            self.add_tentative_values(op);
+            self.add_tentative_values(op, draft.arrow.map(|arrow| arrow - start));
         }
         self.ir.set_span(op, Span { range: TextRange::new(start, self.last_end), examined: self.examined });
         self.branches.extend(has_successors.then_some(op));
@@ -445,16 +448,15 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Any name in the header of a guessed op may be an argument of its regions.
+    /// Any name in the header of a guessed op may be an argument of its regions. One behind an `arrow` may only
+    /// say something of a result.
     #[cold]
-    fn add_tentative_values(&mut self, op: OpId) {
-        if self.ir[op].regions().is_empty() {
-            return;
-        }
+    fn add_tentative_values(&mut self, op: OpId, arrow: Option<u32>) {
+        let Some(from) = (if self.ir[op].regions().is_empty() { arrow } else { Some(0) }) else { return };
         let mut seen = rustc_hash::FxHashSet::default();
         for index in 0..self.ir[op].operands().len() {
             let spelled = self.ir[op].operands()[index].spelled;
-            if spelled.number == 0 && seen.insert(spelled.name) {
+            if spelled.offset >= from && spelled.number == 0 && seen.insert(spelled.name) {
                 let value = self.ir.create_value(Type::UNKNOWN, ir::Owner::Tentative(op), 0);
                 self.ir[value].spelled = spelled;
                 self.ir[op].extras_mut().tentative.push(value);

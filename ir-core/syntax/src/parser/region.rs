@@ -249,7 +249,8 @@ pub fn ensure_terminator(cx: &ir::Context, ir: &mut Ir, region: RegionId) -> Opt
     let op = ir.create_op(new);
     // After an op that we could not read, we cannot tell whether it was the terminator.
     let follows_guess = ir[block].last().is_some_and(|last| ir[last].is_guessed());
-    ir[op].flags = OpFlags::IMPLICIT | if follows_guess || cx.registry.op(name).is_none() { OpFlags::OPAQUE } else { OpFlags::empty() };
+    ir[op].flags = OpFlags::IMPLICIT
+        | if follows_guess || cx.registry.op(name).is_none() { OpFlags::OPAQUE } else { OpFlags::empty() };
     ir.push_op(block, op);
     Some(op)
 }
