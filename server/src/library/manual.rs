@@ -23,7 +23,7 @@ impl Manual {
         if !self.origins.contains_key(&record.name) {
             mlir.map(Path::to_owned)
                 .or_else(|| installed::mlir_includes(root))
-                .and_then(|mlir| self.read(record, &mlir));
+                .and_then(|mlir| self.read(record, &crate::config::resolved(&mlir)));
         }
         self.origins.entry(record.name.clone()).or_default().clone()
     }

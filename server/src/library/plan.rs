@@ -133,7 +133,11 @@ fn find_mlir(request: &Request, commands: &[Command], scan: &Scan) -> Option<Pat
     let own = request.scope.root.join("mlir/include");
     let from_build = commands.iter().flat_map(|(_, includes)| includes);
     let mut folders = request.include.iter().chain(from_build).chain([&own]).chain(&scan.mlir);
-    folders.find(|folder| is_mlir(folder)).cloned().or_else(|| installed::mlir_includes(&request.scope.root))
+    folders
+        .find(|folder| is_mlir(folder))
+        .cloned()
+        .or_else(|| installed::mlir_includes(&request.scope.root))
+        .map(|folder| resolved(&folder))
 }
 
 struct File {
