@@ -38,11 +38,10 @@ fn apply(op: Op<'_>) -> Option<Fold> {
     }
     let result = Applied::of(map, op.operands()).evaluated().pop()?;
     let is_undefined = |part: &AffineExpr| match part {
-        AffineExpr::Binary(operator, sides) => match (operator, &sides.left, &sides.right) {
-            (AffineOperator::Mod, Constant(_), Constant(..=0)) => true,
-            (_, Constant(_), Constant(0)) => true,
-            _ => false,
-        },
+        AffineExpr::Binary(operator, sides) => matches!(
+            (operator, &sides.left, &sides.right),
+            (AffineOperator::Mod, Constant(_), Constant(..=0)) | (_, Constant(_), Constant(0))
+        ),
         _ => false,
     };
     if result.parts().any(is_undefined) {

@@ -131,7 +131,9 @@ fn multiply_extended(b: &mut Builder<'_, '_>, m: &Match, extension: OpName) -> R
     let (cx, operands) = (b.cx, m.exactly::<2>()?);
     let narrow = b.ty(operands[0]);
     let width = narrow.element_or_self(cx).integer_width(cx).ok_or(SEVERAL_DIMENSIONS)?;
-    let wide = narrow.with_element(cx, cx.integer_type(width.saturating_mul(2)));
+    let wide = cx.integer_type(width.saturating_mul(2));
+    // MLIR forgets here that a vector is scalable, and then fails its own verifier.
+    let wide = narrow.shape(cx).map_or(wide, |shape| cx.vector_type(shape, wide));
     let [lhs, rhs] = operands.map(|operand| b.build(extension, &[operand], wide, &[]));
     let product = b.mul(lhs, rhs);
     let low = b.build(op_name!("llvm.trunc"), &[product], narrow, &[]);

@@ -156,3 +156,10 @@ fn reconciling_removes_round_trips_and_survives_cycles() {
          my.use %0",
     );
 }
+
+#[test]
+fn an_extended_product_of_scalable_vectors_fails_as_in_mlir() {
+    let text = "func.func @f(%a: vector<[2]xi8>) { %0:2 = arith.mului_extended %a, %a : vector<[2]xi8>\n return }";
+    let errors = run("convert-arith-to-llvm", text).errors();
+    assert!(errors[0].contains("input and output vectors are of incompatible shape"), "{errors:?}");
+}
