@@ -84,6 +84,12 @@ fn an_opaque_rule_gives_verdicts_and_casts_but_no_ir() {
 }
 
 #[test]
+fn a_target_is_recommended_for_the_ops_that_it_handles() {
+    let ran = run_with(EXAMPLE, &["check", "--format", "concise", "--passes", "convert-arith-to-llvm"], CALC);
+    assert!(ran.out.contains("12:13: note: calc-to-arith would handle it"), "{}", ran.out);
+}
+
+#[test]
 fn an_unconvertible_type_is_named() {
     let found = check(EXAMPLE, "func.func private @f(!calc.rational)");
     assert!(found[0].contains("error") && found[0].contains("'!calc.rational' cannot be converted"), "{found:?}");

@@ -193,7 +193,7 @@ fn diagnostics_of<'a>(
         all = analysis.unexpected(text(), all);
     }
     if setup.pipeline.is_some() {
-        let found = PreviewCache::new(setup).refresh(analysis, &|| false).unwrap_or_default();
+        let found = PreviewCache::new(project, setup).refresh(analysis, &|| false).unwrap_or_default();
         all.extend(completed(analysis.unexpected_in_preview(text(), found), setup, project, text(), &|| false));
     }
     all

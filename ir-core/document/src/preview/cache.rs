@@ -6,14 +6,14 @@
 use std::sync::{Arc, Weak};
 
 use ir::{Attr, Context, Diagnostic, Ir, Name, NamedAttr, OpId, OpName, Rule, Severity, TextRange, Type};
-use lowering::{Cancelled, Pipeline, Preview};
+use lowering::{Cancelled, Pass, Pipeline, Preview};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outcome::{Moment, Outcome, Phase, leftovers_in};
 use super::piece::{Runner, is_function, range_of, top_level};
 use super::{IsCancelled, move_by};
-use crate::{Analysis, Section, Setup};
+use crate::{Analysis, Project, Section, Setup};
 
 /// Nobody reads more hints than this, and each is sent again on every edit.
 const MOST_HINTS: usize = 500;
@@ -25,6 +25,8 @@ const LARGEST_SHARED_BYTES: u32 = 16 << 10;
 pub struct PreviewCache {
     pipeline: Pipeline,
     translates: bool,
+    /// The user's own that the pipeline lacks, which hints can recommend.
+    targets: Vec<(String, Arc<dyn Pass>)>,
     /// One for each section of the analysis.
     pub(super) sections: Vec<SectionCache>,
     /// By the piece's range in the file.
@@ -76,9 +78,11 @@ struct Header {
 }
 
 impl PreviewCache {
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(project: &Project, setup: &Setup) -> Self {
         let translates = setup.settings.translate || setup.translates_result;
-        Self { pipeline: setup.pipeline.clone().unwrap_or_default(), translates, sections: vec![], recent: vec![] }
+        let (pipeline, mut targets) = (setup.pipeline.clone().unwrap_or_default(), project.targets.clone());
+        targets.retain(|(name, _)| pipeline.steps.iter().all(|step| step.name != *name));
+        Self { pipeline, translates, targets, sections: vec![], recent: vec![] }
     }
 
     pub fn pipeline(&self) -> &Pipeline {
@@ -193,7 +197,7 @@ impl PreviewCache {
         findings: &mut PreviewFindings,
         is_cancelled: IsCancelled<'_>,
     ) -> Result<(), Cancelled> {
-        let (cx, translates) = (analysis.sections()[section].cx(), self.translates);
+        let (cx, translates, targets) = (analysis.sections()[section].cx(), self.translates, self.targets.clone());
         for index in 0..self.sections[section].active().len() {
             let unit = &self.sections[section].active()[index];
             let Some(outcome) = unit.outcome.as_ref().filter(|it| it.leftovers > 0 && *seen <= MOST_HINTS) else {
@@ -203,8 +207,12 @@ impl PreviewCache {
             let hints = match outcome.hints.clone() {
                 Some(hints) => hints,
                 None => self.piece(analysis, (section, index), is_cancelled, |pipeline, preview, leftovers| {
-                    let explain = |leftover| {
+                    let explain = |leftover: lowering::Leftover<'_>| {
                         let mut hint = preview.explain(cx, pipeline, leftover);
+                        let op = lowering::driver::dispatch_name(ir::View::new(cx, &preview.ir).op(leftover.op()));
+                        for (name, _) in targets.iter().filter(|(_, target)| target.handles(op)) {
+                            hint = hint.with_note(None, format!("{name} would handle it"));
+                        }
                         move_by(&mut hint, analysis.sections()[section].start.wrapping_sub(start));
                         hint.with_severity(if translates { Severity::Warning } else { Severity::Hint })
                     };

@@ -15,11 +15,15 @@ struct Live {
     cache: PreviewCache,
 }
 
+fn new_cache(setup: &Setup) -> PreviewCache {
+    PreviewCache::new(&Project::new(toolkit()), setup)
+}
+
 impl Live {
     fn new(passes: &str, text: &str) -> Self {
         let pipeline = Project::new(toolkit()).passes().parse(passes).unwrap();
         let setup = Setup { settings: settings(), pipeline: Some(pipeline), ..Setup::default() };
-        Self { document: Document::new(toolkit(), settings(), text), cache: PreviewCache::new(&setup), setup }
+        Self { document: Document::new(toolkit(), settings(), text), cache: new_cache(&setup), setup }
     }
 
     fn edit(&mut self, range: std::ops::Range<usize>, new: &str) {
@@ -39,7 +43,7 @@ impl Live {
     fn check(&mut self) -> PreviewFindings {
         let text = self.document.text().to_string();
         let found = self.cache.refresh(self.document.analysis(), &|| false).unwrap();
-        let (analysis, mut fresh) = (crate::analyse(&text), PreviewCache::new(&self.setup));
+        let (analysis, mut fresh) = (crate::analyse(&text), new_cache(&self.setup));
         let afresh = fresh.refresh(&analysis, &|| false).unwrap();
         assert_eq!(found, PreviewFindings { pieces_run: found.pieces_run, ..afresh }, "{text}");
         assert!(self.cache.functions().eq(fresh.functions()), "{text}");

@@ -25,8 +25,7 @@ pub use patterns::{Match, Operands, Patterns, Rewritten};
 pub use rewriter::{Attrs, Point, Rewriter};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
-use target::dispatch_name;
-pub use target::{Judge, Legality, Target};
+pub use target::{Judge, Legality, Target, dispatch_name};
 use undo::{Change, Checkpoint};
 
 use crate::preview::op_text;

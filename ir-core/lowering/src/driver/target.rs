@@ -103,6 +103,6 @@ impl<C> Target<C> {
 }
 
 /// Targets and patterns can name ops that have no spec.
-pub(super) fn dispatch_name(op: Op<'_>) -> OpName {
+pub fn dispatch_name(op: Op<'_>) -> OpName {
     if op.is_registered() { op.name() } else { OpName::existing(op.name_text()).unwrap_or(OpName::UNREGISTERED) }
 }

@@ -3,10 +3,11 @@
 //! Each round runs the first pass that gets an op further and does not fail. A pass that fails is tried again in later
 //! rounds, as another may have cleared its way.
 
-use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, quoted_types};
+use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, View, quoted_types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cancelled, Ending, Preview, Verify, op_text};
+use crate::driver::dispatch_name;
 use crate::llvm::LlvmTypes;
 use crate::{Options, Passes, Pipeline, Step, handling_pass};
 
@@ -63,7 +64,7 @@ impl Passes {
         let candidates = self.candidates(sections);
         let mut search = Search { sections, verify, is_cancelled, lowered: Vec::new(), obstacles: Default::default() };
         'rounds: while pipeline.steps.len() < MOST_STEPS {
-            let names: FxHashSet<OpName> = search.ops().map(|(_, cx, ir, op)| name_of(cx, ir, op)).collect();
+            let names: FxHashSet<OpName> = search.ops().map(|(_, cx, ir, op)| dispatch_name(View::new(cx, ir).op(op))).collect();
             for step in &candidates {
                 let handled = names.iter().filter(|&&name| step.pass.as_ref().is_some_and(|pass| pass.handles(name)));
                 if search.advance(step, &handled.copied().collect::<Vec<_>>())? {
@@ -89,13 +90,6 @@ impl Passes {
             with_width.or_else(|| self.parse_flag(name).ok())
         };
         own.chain(ORDER).filter_map(step).collect()
-    }
-}
-
-fn name_of(cx: &Context, ir: &Ir, op: OpId) -> OpName {
-    match ir[op].name {
-        OpName::UNREGISTERED => OpName::existing(op_text(cx, ir, op)).unwrap_or(OpName::UNREGISTERED),
-        name => name,
     }
 }
 

@@ -113,7 +113,7 @@ impl Live {
     fn new(context: Arc<Context>, text: &Rope) -> Self {
         let settings = Settings { keep_payloads: true, ..context.setup.settings.clone() };
         let document = Document::new(context.project.toolkit.clone(), settings, &text.to_string());
-        Self { cache: PreviewCache::new(&context.setup), context, document, is_refreshed: false }
+        Self { cache: PreviewCache::new(&context.project, &context.setup), context, document, is_refreshed: false }
     }
 
     fn edited(mut self, (range, new): &Edit) -> Self {
