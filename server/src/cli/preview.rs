@@ -68,6 +68,9 @@ fn suggest(file: &Loaded<'_>) -> Result<Status, Failure> {
 
 /// An error has been reported.
 fn preview(file: &Loaded<'_>, analysis: &Analysis, section: &Section, pipeline: &Pipeline) -> Result<String, Status> {
+    if let Some(text) = (!file.generic).then(|| document::print_in_pieces(analysis, section, pipeline)).flatten() {
+        return Ok(text);
+    }
     let preview = document::preview(analysis, section, pipeline, &|| false).map_err(|_| Status::Failed)?;
     let place = |step| place_of_step(&file.setup, step, &file.source().text);
     let is_beyond_us = matches!(preview.ending, Ending::Refused | Ending::NotPreviewed(_));

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outcome::{Moment, Outcome, Phase, leftovers_in};
-use super::piece::{Runner, is_function, range_of, top_level};
+use super::piece::{Runner, divided, is_function, range_of};
 use super::{IsCancelled, move_by};
 use crate::{Analysis, Project, Section, Setup};
 
@@ -19,8 +19,6 @@ use crate::{Analysis, Project, Section, Setup};
 const MOST_HINTS: usize = 500;
 /// How many pieces keep their IR until the next edit, for questions about them.
 const MOST_RECENT: usize = 4;
-/// Each user of a symbol that is no function copies it, which is cheap only while it is small.
-const LARGEST_SHARED_BYTES: u32 = 16 << 10;
 
 pub struct PreviewCache {
     pipeline: Pipeline,
@@ -256,14 +254,10 @@ impl SectionCache {
         let alias = |op: OpId| ir.defined_alias(op).zip(ir[op].extras()?.alias_value);
         let aliases = ir.ops_in(ir.root_block()).filter_map(alias);
         let frame: Vec<NamedAttr> = ir[ir.top_module()].attrs().iter().copied().chain(aliases).collect();
-        let ops: Vec<OpId> = top_level(ir).collect();
-        let is_divisible = ops.len() > 1 && ops.iter().all(|&op| can_stand_alone(cx, ir, op));
         let mut old = std::mem::take(&mut self.units);
         old.retain(|_| frame == self.frame);
         (self.cx, self.frame) = (Arc::downgrade(cx), frame);
-        if !is_divisible {
-            return;
-        }
+        let Some(ops) = divided(cx, ir) else { return };
         let (mut old, mut gone, mut new) = (old.into_iter().peekable(), FxHashMap::default(), Vec::new());
         for op in ops {
             let range = range_of(ir, op).moved(section.start);
@@ -318,11 +312,6 @@ impl SectionCache {
         }
         Some(end)
     }
-}
-
-fn can_stand_alone(cx: &Context, ir: &Ir, op: OpId) -> bool {
-    let is_large = || range_of(ir, op).len() > LARGEST_SHARED_BYTES && ir.blocks_of(op).next().is_some();
-    ir[op].results().is_empty() && (!is_large() || is_function(cx, ir, op))
 }
 
 fn header(cx: &Context, ir: &Ir, op: OpId) -> Option<Header> {

@@ -1,12 +1,14 @@
 //! Running a pipeline on the sections of a file. Every place that leaves this module counts from the start of the file.
 
 mod answers;
+mod assembled;
 mod cache;
 mod outcome;
 mod piece;
 mod printed;
 
 pub use answers::{CastMark, Fate};
+pub use assembled::print_in_pieces;
 pub use cache::{PreviewCache, PreviewFindings};
 use ir::{Context, Diagnostic, Ir, OpId, View};
 use lowering::{Cancelled, Passes, Pipeline, Preview};

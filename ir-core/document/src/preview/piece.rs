@@ -11,6 +11,9 @@ use verify::{Scratch, Verifier};
 use super::{verify_all, verify_ops};
 use crate::Section;
 
+/// Each user of a symbol that is no function copies it, which is cheap only while it is small.
+const LARGEST_SHARED_BYTES: u32 = 16 << 10;
+
 /// A preview of a part of a section. Its places count from the start of the section.
 pub(super) struct Piece<'a> {
     pub range: TextRange,
@@ -61,6 +64,13 @@ impl<'a> Runner<'a> {
             needed.follow_from(known);
         }
     }
+}
+
+/// The top-level ops, if there are several and each can be a piece.
+pub(super) fn divided(cx: &Context, ir: &Ir) -> Option<Vec<OpId>> {
+    let is_large = |op: OpId| range_of(ir, op).len() > LARGEST_SHARED_BYTES && ir.blocks_of(op).next().is_some();
+    let can_stand_alone = |op: &OpId| ir[*op].results().is_empty() && (!is_large(*op) || is_function(cx, ir, *op));
+    Some(top_level(ir).collect::<Vec<_>>()).filter(|ops| ops.len() > 1 && ops.iter().all(can_stand_alone))
 }
 
 pub(super) fn range_of(ir: &Ir, op: OpId) -> TextRange {

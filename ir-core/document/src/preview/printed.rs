@@ -4,7 +4,7 @@ use ir::{Ir, OpId, TextRange};
 use lowering::{Cancelled, Pipeline, Preview};
 use syntax::PrintOptions;
 
-use super::piece::{Runner, is_function, range_of, top_level};
+use super::piece::{Runner, divided, is_function, range_of};
 use super::{IsCancelled, move_by};
 use crate::{Analysis, Section};
 
@@ -68,10 +68,11 @@ impl Analysis {
     ) -> Result<Preview, Cancelled> {
         let section = self.section_at(range.start);
         let (ir, verifier) = (section.ir(), &self.toolkit().verifier);
-        let shares_values = top_level(ir).any(|op| !ir[op].results().is_empty());
-        let op = top_level(ir).find(|&op| range_of(ir, op).moved(section.start).covers(range));
-        let mut preview =
-            Runner { verifier, section, pipeline, is_cancelled }.run(op.filter(|_| !shares_values))?.preview;
+        let op = divided(section.cx(), ir)
+            .into_iter()
+            .flatten()
+            .find(|&op| range_of(ir, op).moved(section.start).covers(range));
+        let mut preview = Runner { verifier, section, pipeline, is_cancelled }.run(op)?.preview;
         preview.diagnostics.iter_mut().for_each(|diagnostic| move_by(diagnostic, section.start));
         Ok(preview)
     }

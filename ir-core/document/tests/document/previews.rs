@@ -60,6 +60,9 @@ impl Live {
                 hint.ranges_mut().for_each(|range| *range = range.moved(section.start));
                 all.push(hint);
             }
+            if let Some(text) = document::print_in_pieces(analysis, section, pipeline) {
+                assert_eq!(text, document::print_preview(analysis, section, &preview, None, false).unwrap().text);
+            }
             all.extend(preview.diagnostics);
         }
         all.sort();
@@ -88,6 +91,25 @@ fn an_edit_runs_only_the_functions_that_can_tell() {
     assert_eq!(live.replace("!unused", "// A comment.\n!unused"), 0);
     assert_eq!(live.replace("(%s: index) -> index", "(%s: index) -> index attributes {llvm.bareptr}"), 31);
     assert_eq!(live.replace("a.b", "dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>"), 31);
+}
+
+#[test]
+fn pieces_declare_runtime_functions_once_and_in_mlirs_order() {
+    let text = "func.func @a(%m: memref<2xi8>) { memref.dealloc %m : memref<2xi8>\n return }
+        func.func @b(%m: memref<*xi8>) -> memref<*xi8> { return %m : memref<*xi8> }
+        func.func @c(%m: memref<*xi8>) attributes {llvm.emit_c_interface} {
+          %0 = memref.alloc() : memref<2xi8>
+          memref.copy %m, %m : memref<*xi8> to memref<*xi8>
+          memref.dealloc %0 : memref<2xi8>
+          return
+        }";
+    for passes in ["convert-func-to-llvm,finalize-memref-to-llvm", "finalize-memref-to-llvm", "convert-to-llvm"] {
+        let mut live = Live::new(passes, text);
+        live.check();
+        let analysis = live.document.analysis();
+        let printed = document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline()).unwrap();
+        assert_eq!(printed.matches("llvm.func @").count(), if passes.starts_with("finalize") { 3 } else { 7 });
+    }
 }
 
 #[test]

@@ -64,7 +64,8 @@ impl Passes {
         let candidates = self.candidates(sections);
         let mut search = Search { sections, verify, is_cancelled, lowered: Vec::new(), obstacles: Default::default() };
         'rounds: while pipeline.steps.len() < MOST_STEPS {
-            let names: FxHashSet<OpName> = search.ops().map(|(_, cx, ir, op)| dispatch_name(View::new(cx, ir).op(op))).collect();
+            let names: FxHashSet<OpName> =
+                search.ops().map(|(_, cx, ir, op)| dispatch_name(View::new(cx, ir).op(op))).collect();
             for step in &candidates {
                 let handled = names.iter().filter(|&&name| step.pass.as_ref().is_some_and(|pass| pass.handles(name)));
                 if search.advance(step, &handled.copied().collect::<Vec<_>>())? {

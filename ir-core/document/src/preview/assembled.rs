@@ -1,0 +1,85 @@
+//! Printing a section's preview piece by piece. That uses all cores, and each piece stays in its core's cache from the
+//! first pass to its text, so it is several times as fast as a run on the whole module.
+
+use std::cmp::Reverse;
+
+use ir::{Attr, Name, OpId, OpName, op_name};
+use lowering::{Ending, Pipeline};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use syntax::PrintOptions;
+
+use super::piece::{Runner, divided, range_of, top_level};
+use crate::{Analysis, Section};
+
+/// The text of a module that holds only what one top-level op has become.
+struct PrintedPiece {
+    text: String,
+    ops: Vec<std::ops::Range<usize>>,
+    /// For the first of `ops`, which are functions that passes have declared: the name, and the step that did.
+    declared: Vec<(Attr, u32)>,
+}
+
+/// What the pipeline makes of the section, in custom form. Unset if it reports anything, or if only a run on the whole
+/// module gives MLIR's text, as when passes number the symbols that they add.
+pub fn print_in_pieces(analysis: &Analysis, section: &Section, pipeline: &Pipeline) -> Option<String> {
+    let ir = section.ir();
+    let is_metadata = |op: OpId| ir[op].name == OpName::DEFINITION && ir.defined_alias(op).is_none();
+    if !pipeline.is_previewed() || ir.ops_in(ir.root_block()).any(is_metadata) {
+        return None;
+    }
+    let runner = Runner { verifier: &analysis.toolkit().verifier, section, pipeline, is_cancelled: &|| false };
+    let print = |op| print_piece(analysis, runner, op);
+    let ops = divided(section.cx(), ir)?;
+    let pieces: Vec<PrintedPiece> = if ir.op_count() < super::PARALLEL_FROM_OPS {
+        ops.into_iter().map(print).collect::<Option<_>>()?
+    } else {
+        ops.into_par_iter().map(print).collect::<Option<_>>()?
+    };
+
+    // The first piece to need a function declares it, and each declaration goes above those before it.
+    let mut declarations = FxHashMap::default();
+    for (number, piece) in pieces.iter().enumerate() {
+        for (index, (&(name, step), range)) in piece.declared.iter().zip(&piece.ops).enumerate() {
+            let declaration = ((step, number, Reverse(index)), &piece.text[range.clone()]);
+            let first = declarations.entry(name).or_insert(declaration);
+            (first.1 == declaration.1).then_some(())?;
+            *first = declaration.min(*first);
+        }
+    }
+    let mut declarations: Vec<_> = declarations.into_values().collect();
+    declarations.sort_unstable_by_key(|(moment, _)| Reverse(*moment));
+
+    let frame = pieces.iter().find(|piece| !piece.ops.is_empty())?;
+    let (head, tail) = (&frame.text[..frame.ops.first()?.start], &frame.text[frame.ops.last()?.end..]);
+    let (head, separator) = head.split_at(head.rfind('\n')?);
+    let own = pieces.iter().flat_map(|it| it.ops[it.declared.len()..].iter().map(|range| &it.text[range.clone()]));
+    let ops = declarations.into_iter().map(|(_, text)| text).chain(own).flat_map(|text| [separator, text]);
+    Some([head].into_iter().chain(ops).chain([tail]).collect::<Vec<&str>>().concat())
+}
+
+fn print_piece(analysis: &Analysis, runner: Runner<'_>, op: OpId) -> Option<PrintedPiece> {
+    let piece = runner.run(Some(op)).ok()?;
+    let (range, mut preview) = (piece.range, piece.preview);
+    if preview.ending != Ending::Finished || !preview.diagnostics.is_empty() {
+        return None;
+    }
+    let (own, others): (Vec<OpId>, Vec<OpId>) =
+        top_level(&preview.ir).partition(|&op| range.covers(range_of(&preview.ir, op)));
+    preview.ir.erase_ops(&others);
+    let (ir, cx) = (&preview.ir, runner.section.cx());
+    let is_added = |op: &&OpId| range_of(ir, **op) != range;
+    let declaration = |&op: &OpId| {
+        let is_declaration = ir[op].name == op_name!("llvm.func") && ir.blocks_of(op).next().is_none();
+        Some((ir[op].attr(Name::SYM_NAME).filter(|_| is_declaration)?, preview.origin(op)?.step))
+    };
+    let declared: Vec<_> = own.iter().take_while(is_added).map(declaration).collect::<Option<_>>()?;
+    // Values are numbered across the module.
+    if own[declared.len()..].iter().any(|op| is_added(&op) || !ir[*op].results().is_empty()) {
+        return None;
+    }
+    let syntax = &analysis.toolkit().syntax;
+    let printed = syntax::print_with_ranges(cx, syntax, ir, ir.root(), PrintOptions::default()).ok()?;
+    let ops = printed.ranges.iter().filter(|(op, _)| own.contains(op)).map(|(_, range)| range.bytes()).collect();
+    Some(PrintedPiece { text: printed.text, ops, declared })
+}
