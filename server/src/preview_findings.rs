@@ -17,7 +17,10 @@ fn on_run_line(name: &str, text: &Rope) -> Option<TextRange> {
     text.lines().take(256).enumerate().filter(|(_, line)| line.len_bytes() <= 4096).find_map(|(number, line)| {
         let line = line.to_string();
         let command = line.find("RUN:")?;
-        Some(TextRange::at((text.line_to_byte(number) + command + line[command..].find(name)?) as u32, name.len()))
+        let mut words = line[command..].split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        let word = words.find_map(|word| Some(word.trim_start_matches('-')).filter(|word| *word == name))?;
+        let column = word.as_ptr().addr() - line.as_ptr().addr();
+        Some(TextRange::at((text.line_to_byte(number) + column) as u32, name.len()))
     })
 }
 

@@ -87,7 +87,12 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
         "textDocument/references" => server.answer::<ReferencesRequest>(id, params, references),
         "textDocument/completion" => server.answer::<CompletionRequest>(id, params, completion),
         "textDocument/documentSymbol" => server.answer::<DocumentSymbolRequest>(id, params, outline),
-        "textDocument/codeAction" => server.answer::<lsp_types::CodeActionRequest>(id, params, actions::code_actions),
+        "textDocument/codeAction" => server.answer_with_preview::<lsp_types::CodeActionRequest>(
+            id,
+            params,
+            actions::code_actions,
+            previews::add_suggestion,
+        ),
         _ => Err(ResponseError::new(ErrorCodes::MethodNotFound, format!("{method} is not supported"))),
     }
 }

@@ -135,7 +135,7 @@ impl Stage {
         self.texts().find(|word| !matches!(*word, "not" | "--crash" | "env") && !word.contains('=')).unwrap_or_default()
     }
 
-    fn is_opt(&self) -> bool {
+    pub fn is_opt(&self) -> bool {
         self.program().ends_with("-opt")
     }
 
@@ -179,13 +179,20 @@ impl Stage {
 
     /// Each argument that may be a pass, as `name` or `name=value`. A lit substitution may stand for any.
     pub fn pass_flags(&self) -> impl Iterator<Item = String> {
+        self.pass_words().map(|(flag, _)| flag)
+    }
+
+    /// As [`Stage::pass_flags`], each with the words that spell it.
+    pub fn pass_words(&self) -> impl Iterator<Item = (String, &[Word])> {
         self.texts().enumerate().skip(1).filter_map(|(index, word)| {
             let flag = if word.starts_with("%{") { word } else { without_dashes(word)? };
             let name = flag.split_once('=').map_or(flag, |(name, _)| name);
             match (flag, self.words.get(index + 1)) {
                 _ if HARMLESS_FLAGS.contains(&name) || name.starts_with("mlir-") => None,
-                ("pass-pipeline" | "p", Some(value)) => Some(format!("{flag}={}", value.text)),
-                _ => Some(flag.to_owned()),
+                ("pass-pipeline" | "p", Some(value)) => {
+                    Some((format!("{flag}={}", value.text), &self.words[index..index + 2]))
+                }
+                _ => Some((flag.to_owned(), &self.words[index..=index])),
             }
         })
     }

@@ -3,6 +3,7 @@
 mod command;
 mod lit_settings;
 mod mentions;
+mod pass_edit;
 
 pub(crate) use command::Command;
 use ir::{Diagnostic, TextRange};

@@ -21,6 +21,15 @@ pub struct Addition<T> {
     extend: Extend<T>,
 }
 
+impl<T> Addition<T> {
+    pub(super) fn new(
+        uri: Uri,
+        extend: impl FnOnce(&mut T, &mut Live, IsCancelled<'_>) -> Result<(), Cancelled> + Send + 'static,
+    ) -> Self {
+        Self { uri, extend: Box::new(extend) }
+    }
+}
+
 impl Server {
     /// As [`Server::answer`], with what `addition` adds.
     pub(in crate::lsp) fn answer_with_preview<R: Request<Result: Send + 'static>>(
@@ -50,11 +59,10 @@ impl Server {
         extend: impl FnOnce(&mut T, &mut Live, IsCancelled<'_>) -> Result<(), Cancelled> + Send + 'static,
     ) -> Option<Addition<T>> {
         self.documents.get(uri).filter(|open| open.has_pipeline())?;
-        let extend: Extend<T> = Box::new(|result, live, is_cancelled| {
+        Some(Addition::new(uri.clone(), |result, live, is_cancelled| {
             live.ensure_refreshed(is_cancelled)?;
             extend(result, live, is_cancelled)
-        });
-        Some(Addition { uri: uri.clone(), extend })
+        }))
     }
 }
 

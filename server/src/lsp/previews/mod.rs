@@ -6,6 +6,7 @@
 mod additions;
 mod pending;
 mod requests;
+mod suggestion;
 mod worker;
 
 use std::cell::RefCell;
@@ -21,6 +22,7 @@ pub(super) use requests::{preview, set_pipeline};
 use ropey::Rope;
 use serde::Serialize;
 use serde_json::Value;
+pub(super) use suggestion::add_suggestion;
 use worker::{Job, Live, Task, Worker};
 
 use super::client::Client;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use document::{Document, IsCancelled, PreviewCache, PreviewFindings, Project, Settings, Setup};
 use ir::Diagnostic;
-use lowering::Cancelled;
+use lowering::{Cancelled, Pipeline};
 use lsp_types::{ErrorCodes, PublishDiagnosticsNotification, PublishDiagnosticsParams};
 use ropey::Rope;
 
@@ -53,6 +53,8 @@ pub struct Live {
     pub document: Document,
     pub cache: PreviewCache,
     is_refreshed: bool,
+    /// Set once it has been searched for.
+    suggestion: Option<Option<Pipeline>>,
 }
 
 impl Worker {
@@ -113,13 +115,19 @@ impl Live {
     fn new(context: Arc<Context>, text: &Rope) -> Self {
         let settings = Settings { keep_payloads: true, ..context.setup.settings.clone() };
         let document = Document::new(context.project.toolkit.clone(), settings, &text.to_string());
-        Self { cache: PreviewCache::new(&context.project, &context.setup), context, document, is_refreshed: false }
+        Self {
+            cache: PreviewCache::new(&context.project, &context.setup),
+            context,
+            document,
+            is_refreshed: false,
+            suggestion: None,
+        }
     }
 
     fn edited(mut self, (range, new): &Edit) -> Self {
         self.document.edit(*range, new);
         self.cache.edit(*range, new.len());
-        Self { is_refreshed: false, ..self }
+        Self { is_refreshed: false, suggestion: None, ..self }
     }
 
     fn refresh(&mut self, is_cancelled: IsCancelled<'_>) -> Result<PreviewFindings, Cancelled> {
@@ -131,6 +139,16 @@ impl Live {
     /// To be called before `cache` is asked anything.
     pub fn ensure_refreshed(&mut self, is_cancelled: IsCancelled<'_>) -> Result<(), Cancelled> {
         if self.is_refreshed { Ok(()) } else { self.refresh(is_cancelled).map(drop) }
+    }
+
+    /// Passes that lower all of the file to the LLVM dialect, if there are some.
+    pub fn suggestion(&mut self, is_cancelled: IsCancelled<'_>) -> Result<Option<Pipeline>, Cancelled> {
+        if self.suggestion.is_none() {
+            let (analysis, passes) = (self.document.analysis(), self.context.project.passes());
+            let (pipeline, left) = document::suggest_passes(analysis, passes, is_cancelled)?;
+            self.suggestion = Some(Some(pipeline).filter(|pipeline| left.is_empty() && !pipeline.steps.is_empty()));
+        }
+        Ok(self.suggestion.clone().flatten())
     }
 
     pub fn positions(&self) -> Positions<'_> {
