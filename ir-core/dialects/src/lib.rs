@@ -3,6 +3,7 @@
 mod acc;
 pub mod affine;
 mod arith;
+mod async_ops;
 mod atomic;
 mod bufferization;
 mod builtin;
@@ -15,6 +16,7 @@ mod fir;
 pub mod fold;
 mod func;
 pub mod function_syntax;
+mod gpu;
 mod handwritten_ops;
 mod hlfir;
 mod index;
@@ -28,6 +30,7 @@ mod mif;
 pub mod omp;
 pub mod pointers;
 mod recipes;
+mod requirements;
 mod scf;
 mod shaped;
 mod tensor;
@@ -42,6 +45,7 @@ fn register_all(hooks: &mut Hooks) {
         acc::register,
         affine::register,
         arith::register,
+        async_ops::register,
         bufferization::register,
         builtin::register,
         cf::register,
@@ -50,6 +54,7 @@ fn register_all(hooks: &mut Hooks) {
         dlti::register,
         fir::register,
         func::register,
+        gpu::register,
         hlfir::register,
         index::register,
         index_list::register,

@@ -99,3 +99,13 @@ pub(crate) fn check_shape_operand(op: Op<'_>, result: Type, noun: &str) -> Check
     ensure!(op, length == rank as i64, "length of shape operand differs from the result's {noun} rank");
     Some(())
 }
+
+/// How many symbols the layout of a memref has, unless it is a dialect's.
+pub(crate) fn layout_symbols(cx: &ir::Context, ty: Type) -> Option<usize> {
+    Some(match ty.layout(cx).map(|layout| layout.kind(cx)) {
+        _ if ty.has_identity_layout(cx)? => 0,
+        Some(ir::AttrKind::AffineMap(map)) => map.symbols as usize,
+        Some(ir::AttrKind::Strided { strides, offset }) => dynamic_count(strides) + usize::from(*offset == DYNAMIC),
+        _ => return None,
+    })
+}

@@ -1,6 +1,6 @@
 //! `func`.
 
-mod verify;
+pub(crate) mod verify;
 
 use crate::{Hooks, function_syntax};
 

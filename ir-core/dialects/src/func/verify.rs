@@ -40,14 +40,19 @@ fn function<'a>(op: Op<'a>, attribute: &str) -> Option<Op<'a>> {
 }
 
 fn call(op: Op<'_>) -> Checked {
-    let cx = op.cx();
     let Some(callee) = function(op, "callee") else {
-        let name = op.attr("callee")?.symbol_leaf(cx)?;
+        let name = op.attr("callee")?.symbol_leaf(op.cx())?;
         return op
             .op_error(format_args!("'{name}' does not reference a valid function"))
             .rule(Rule::InvalidSymbol)
             .emit();
     };
+    check_call(op, callee)
+}
+
+/// That the operands and results of a call are those of the function.
+pub(crate) fn check_call(op: Op<'_>, callee: Op<'_>) -> Checked {
+    let cx = op.cx();
     let refuse = |report: ir::Report<'_>| {
         report.note_of(ir::NoteKind::Ours, callee.range(), "the callee is declared here").emit()
     };

@@ -1,11 +1,11 @@
 //! The ops that make memory: allocations, their scopes, and globals.
 
-use ir::{Attr, AttrKind, Checked, DYNAMIC, Op, ensure, ensure_plain, listed, op_name};
+use ir::{Attr, AttrKind, Checked, Op, ensure, ensure_plain, listed, op_name};
 use smallvec::smallvec;
 use verify::{Hooks, RegionEdge};
 
 use super::check_same_storage;
-use crate::shaped::{check_dynamic_sizes, dynamic_count, source_and_result};
+use crate::shaped::{check_dynamic_sizes, layout_symbols, source_and_result};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -30,12 +30,7 @@ fn alloca_has_scope(op: Op<'_>) -> Checked {
 fn alloc(op: Op<'_>) -> Checked {
     let (cx, ty) = (op.cx(), op.result_at(0)?.ty());
     check_dynamic_sizes(op, ty, "dynamicSizes")?;
-    let expected = match ty.layout(cx).map(|layout| layout.kind(cx)) {
-        _ if ty.has_identity_layout(cx)? => 0,
-        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
-        Some(AttrKind::Strided { strides, offset }) => dynamic_count(strides) + usize::from(*offset == DYNAMIC),
-        _ => return None,
-    };
+    let expected = layout_symbols(cx, ty)?;
     let given = op.operand_group("symbolOperands").len();
     ensure!(
         op,
