@@ -82,7 +82,10 @@ impl Server {
     fn publish_configuration_error(&self, error: &ConfigError, holds: bool) {
         let Some((path, text, range)) = &error.place else {
             let shown = json!({ "type": 1, "message": format!("mlir-analyzer: {}", error.message) });
-            return holds.then(|| self.client.output.notify_untyped("window/showMessage", &shown)).unwrap_or_default();
+            if holds {
+                self.client.output.notify_untyped("window/showMessage", &shown);
+            }
+            return;
         };
         let uri = uri_of(path);
         let found =

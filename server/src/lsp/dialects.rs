@@ -19,10 +19,13 @@ const PATIENCE: Duration = Duration::from_millis(200);
 /// Many editors report no changes to files, and none reports those outside the workspace.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
+/// To the thread and back.
+type Channels = (Sender<Request>, Receiver<(Request, LoadedLibrary)>);
+
 pub(super) struct Loader {
     server: Weak<Mutex<Server>>,
     /// Started when the first file is opened.
-    thread: Option<(Sender<Request>, Receiver<(Request, LoadedLibrary)>)>,
+    thread: Option<Channels>,
     /// Those that have never been loaded, and are being loaded now.
     pending: Vec<Request>,
     /// Results that arrived while another was waited for.
@@ -35,7 +38,7 @@ impl Loader {
         Self { server, thread: None, pending: Vec::new(), overtaken: Vec::new(), files_with_faults: Vec::new() }
     }
 
-    fn thread(&mut self, client: Client) -> &(Sender<Request>, Receiver<(Request, LoadedLibrary)>) {
+    fn thread(&mut self, client: Client) -> &Channels {
         self.thread.get_or_insert_with(|| {
             let ((requests, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
             let server = self.server.clone();
