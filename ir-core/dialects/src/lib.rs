@@ -2,6 +2,7 @@
 
 mod acc;
 pub mod affine;
+mod amdgpu;
 mod arith;
 mod async_ops;
 mod atomic;
@@ -27,15 +28,20 @@ mod loop_control;
 mod math;
 mod memref;
 mod mif;
+mod nvgpu;
+mod nvvm;
 pub mod omp;
 pub mod pointers;
 mod recipes;
 mod requirements;
+mod rocdl;
 mod scf;
 mod shaped;
 mod tensor;
 mod toolkit;
 mod tosa;
+mod xegpu;
+mod xevm;
 
 pub use toolkit::{Hooks, Toolkit};
 
@@ -44,6 +50,7 @@ fn register_all(hooks: &mut Hooks) {
         // One line per dialect, in alphabetical order.
         acc::register,
         affine::register,
+        amdgpu::register,
         arith::register,
         async_ops::register,
         bufferization::register,
@@ -62,11 +69,16 @@ fn register_all(hooks: &mut Hooks) {
         llvm::register,
         memref::register,
         mif::register,
+        nvgpu::register,
+        nvvm::register,
         omp::register,
         pointers::register,
+        rocdl::register,
         scf::register,
         tensor::register,
         tosa::register,
+        xegpu::register,
+        xevm::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

@@ -5,7 +5,7 @@ use verify::Hooks;
 
 use crate::enum_attrs::keyword;
 use crate::fir::types::{FirType, Kind};
-use crate::fir::verify::add_complete;
+use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
     add_complete(

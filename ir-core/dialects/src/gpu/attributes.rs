@@ -47,23 +47,6 @@ fn is_one_of(cx: &Context, attr: Attr, defs: &[&str]) -> Option<bool> {
     }
 }
 
-/// What the `target` attributes of all vendors require. Their parameters start with the optimization level, the triple
-/// and the chip. `files` is the array of what to link.
-pub(crate) fn check_target(cx: &Context, params: &[Option<Attr>], files: Option<Attr>) -> Result<(), String> {
-    let &[level, triple, chip, ..] = params else { return Ok(()) };
-    let is_given = |text: Option<Attr>| text.and_then(|text| text.as_str(cx)) != Some("");
-    let files = files.and_then(|files| files.as_array(cx)).unwrap_or_default();
-    first_fault([
-        (
-            level.and_then(|level| level.as_int(cx)).is_none_or(|level| (0..=3).contains(&level)),
-            "The optimization level must be a number between 0 and 3.",
-        ),
-        (is_given(triple), "The target triple cannot be empty."),
-        (is_given(chip), "The target chip cannot be empty."),
-        (files.iter().all(|file| file.as_bytes(cx).is_some()), "All the elements in the `link` array must be strings."),
-    ])
-}
-
 fn verify_selection(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
     let &[Some(target)] = params else { return Ok(()) };
     first_fault([match target.as_int(cx) {

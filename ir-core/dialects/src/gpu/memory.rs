@@ -5,7 +5,7 @@ use verify::{Hooks, compatible_shape};
 
 use super::types::Matrix;
 use crate::enum_attrs::keyword_of;
-use crate::fir::verify::add_complete;
+use crate::requirements::add_complete;
 use crate::shaped::{check_dynamic_sizes, layout_symbols};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -25,6 +25,12 @@ pub(super) fn register(hooks: &mut Hooks) {
 /// The keyword of a memref's `#gpu.address_space`, if it has one.
 pub(crate) fn address_space(cx: &Context, memref: Type) -> Option<&str> {
     keyword_of(cx, memref.memory_space(cx).filter(|space| space.is(cx, def_name!("gpu.address_space")))?)
+}
+
+/// Whether a memref is in the memory that a workgroup shares, by name or by the number that NVIDIA and AMD give it.
+pub(crate) fn is_workgroup_memory(cx: &Context, memref: Type) -> bool {
+    memref.memory_space(cx).and_then(|space| space.as_int(cx)) == Some(3)
+        || address_space(cx, memref) == Some("workgroup")
 }
 
 /// `None` if the layout is a dialect's.

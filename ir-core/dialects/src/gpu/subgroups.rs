@@ -5,7 +5,7 @@ use syntax::{Brackets, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
 use crate::Hooks;
 use crate::enum_attrs::keyword;
-use crate::fir::verify::add_complete;
+use crate::requirements::add_complete;
 use crate::scf::parse::body;
 use crate::scf::print::{parenthesized, parenthesized_results};
 

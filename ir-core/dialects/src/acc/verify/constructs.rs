@@ -4,7 +4,7 @@ use ir::{Checked, Op, OpSet, ensure, ensure_plain, op_name, op_set};
 use verify::Hooks;
 
 use super::devices::{self, ASYNC, NUM_GANGS, NUM_WORKERS, VECTOR_LENGTH, WAIT, is_synchronized_one_way};
-use crate::fir::verify::add_complete;
+use crate::requirements::add_complete;
 
 const ENTRY_OR_EXIT: &str = "expect data entry/exit operation or acc.getdeviceptr as defining op";
 const ENTRY: &str = "expect data entry operation as defining op";

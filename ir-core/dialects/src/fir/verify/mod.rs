@@ -12,9 +12,10 @@ mod variables;
 
 use ir::{Op, OpName};
 pub(crate) use variables::declaration;
-use verify::{Hook, Hooks};
+use verify::Hooks;
 
 use super::types::{FirType, Kind};
+use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
     arrays::register(hooks);
@@ -23,13 +24,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     conversions::register(hooks);
     memory::register(hooks);
     variables::register(hooks);
-}
-
-/// Gives each op a check that covers all of its verifier.
-pub(crate) fn add_complete(hooks: &mut Hooks, checks: &[(&'static str, Hook)]) {
-    for &(name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
 }
 
 /// The op that defines the operand `name`, if it is a `wanted`.

@@ -4,8 +4,9 @@ use ir::{Checked, Op, Region, ensure, op_name};
 use verify::Hooks;
 
 use crate::fir::types::{FirType, Kind};
-use crate::fir::verify::{add_complete, shape_rank};
+use crate::fir::verify::shape_rank;
 use crate::hlfir::types::{is_i1, is_logical_array, is_variable, yielded};
+use crate::requirements::add_complete;
 
 const TREE_NODE: &str = "OrderedAssignmentTreeOpInterface";
 

@@ -5,8 +5,9 @@ use verify::Hooks;
 
 use super::has_lengths_of;
 use crate::fir::types::{FirType, Kind};
-use crate::fir::verify::{add_complete, shape_rank};
+use crate::fir::verify::shape_rank;
 use crate::hlfir::types::{is_value, is_variable};
+use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
     add_complete(

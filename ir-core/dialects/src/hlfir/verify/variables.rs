@@ -5,7 +5,8 @@ use verify::Hooks;
 
 use super::{has_lengths_of, may_have_same_extents, object};
 use crate::fir::types::{FirType, Kind, number};
-use crate::fir::verify::{add_complete, declaration, shape_rank};
+use crate::fir::verify::{declaration, shape_rank};
+use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("hlfir.designate", designate).complete(["hlfir.associate", "hlfir.forall_index", "hlfir.null"]);
