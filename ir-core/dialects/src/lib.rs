@@ -3,8 +3,10 @@
 mod acc;
 pub mod affine;
 mod amdgpu;
+mod amx;
 mod arith;
 mod async_ops;
+mod arm_sme;
 mod atomic;
 mod bufferization;
 mod builtin;
@@ -32,16 +34,22 @@ mod nvgpu;
 mod nvvm;
 pub mod omp;
 pub mod pointers;
+mod ptr;
+pub mod quant;
 mod recipes;
 mod requirements;
 mod rocdl;
 mod scf;
+mod shape;
 mod shaped;
+mod shard;
 mod tensor;
 mod toolkit;
 mod tosa;
 mod xegpu;
 mod xevm;
+mod vector;
+mod x86vector;
 
 pub use toolkit::{Hooks, Toolkit};
 
@@ -51,8 +59,10 @@ fn register_all(hooks: &mut Hooks) {
         acc::register,
         affine::register,
         amdgpu::register,
+        amx::register,
         arith::register,
         async_ops::register,
+        arm_sme::register,
         bufferization::register,
         builtin::register,
         cf::register,
@@ -74,11 +84,17 @@ fn register_all(hooks: &mut Hooks) {
         omp::register,
         pointers::register,
         rocdl::register,
+        ptr::register,
+        quant::register,
         scf::register,
+        shape::register,
+        shard::register,
         tensor::register,
         tosa::register,
         xegpu::register,
         xevm::register,
+        vector::register,
+        x86vector::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

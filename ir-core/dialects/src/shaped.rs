@@ -109,3 +109,17 @@ pub(crate) fn layout_symbols(cx: &ir::Context, ty: Type) -> Option<usize> {
         _ => return None,
     })
 }
+
+/// That the operands `indices` are as many as `shaped` has dimensions.
+pub(crate) fn check_index_count(op: Op<'_>, shaped: Type, indices: &str) -> Checked {
+    let rank = shaped.rank(op.cx())?;
+    ensure!(op, op.operand_group(indices).len() == rank, "requires {rank} indices");
+    Some(())
+}
+
+/// Whether neighbours in a memref's last dimension are neighbours in memory. `None` if the layout is a dialect's.
+pub(crate) fn has_unit_inner_stride(cx: &ir::Context, memref: Type) -> Option<bool> {
+    let has_unit_stride =
+        || memref.strided(cx).is_some_and(|layout| layout.strides.last().is_none_or(|last| *last == 1));
+    Some(memref.has_identity_layout(cx)? || has_unit_stride())
+}

@@ -168,6 +168,14 @@ impl Hooks {
         self.each(ops, |hooks| hooks.is_complete = true)
     }
 
+    /// [`Hooks::op`] and [`Hooks::complete`], for ops whose `verify` is all that is missing.
+    pub fn whole_ops(&mut self, ops: &[(&str, Hook)]) -> &mut Self {
+        for &(name, hook) in ops {
+            self.op(name, hook).complete(name);
+        }
+        self
+    }
+
     /// The verifier of a trait or interface, by its C++ name without a namespace.
     pub fn op_trait(&mut self, name: &'static str, hook: Hook) -> &mut Self {
         self.traits.entry(name).or_default().before_regions.push(hook);

@@ -46,6 +46,7 @@ pub(crate) fn has_no_verifier(name: &str) -> bool {
         PromotableMemOpInterface PromotableOpInterface RecursivelySpeculatableImplTrait \
         RegionBranchTerminatorOpInterface RegionKindInterface ReifyRankedShapedTypeOpInterface ReturnLike \
         RoundingModeOpInterface SafeMemorySlotAccessOpInterface Scalarizable SelectLikeOpInterface Tensorizable \
+        AMXIntrinsicOp X86IntrinsicOp \
         TilingInterface VectorUnrollOpInterface Vectorizable ViewLikeOpInterface";
     NAMES.split(' ').any(|known| known == name)
 }

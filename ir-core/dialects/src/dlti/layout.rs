@@ -103,6 +103,10 @@ fn check_type_entry(op: Op<'_>, ty: Type, entry: Entry) -> Checked {
     let has_layout = cx.registry.type_def(instance.def).is_none_or(|def| def.has_trait("DataLayoutTypeInterface"));
     ensure_plain!(op, has_layout, "data layout specified for a type that does not support it");
 
+    if instance.def == def_name!("ptr.ptr") {
+        let is_spec = entry.value.is(cx, def_name!("ptr.spec"));
+        ensure_plain!(op, is_spec, "expected layout attribute for {key} to be a #ptr.spec attribute");
+    }
     let is_pointer = instance.def == def_name!("llvm.ptr");
     if !is_pointer && instance.def != def_name!("llvm.struct") {
         return Some(());

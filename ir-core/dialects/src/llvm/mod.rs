@@ -4,11 +4,11 @@ mod attributes;
 mod dwarf;
 pub(crate) mod fold;
 mod keywords;
-mod natives;
+pub(crate) mod natives;
 mod op_syntax;
 mod type_syntax;
 pub mod types;
-mod verify;
+pub(crate) mod verify;
 
 use crate::Hooks;
 

@@ -61,7 +61,7 @@ fn element_count<'a>(cx: &Context, ty: Type) -> Option<Datum<'a>> {
     Some(Datum::Int(i128::from(ty.element_count(cx)?) * if ty.is_scalable(cx) { -1 } else { 1 }))
 }
 
-fn is_loadable(cx: &Context, ty: Type) -> Option<bool> {
+pub(crate) fn is_loadable(cx: &Context, ty: Type) -> Option<bool> {
     if !types::is_compatible_outer(cx, ty) {
         return types::is_pointer_element(cx, ty);
     }

@@ -62,7 +62,7 @@ fn element_pointer(op: Op<'_>) -> Checked {
 }
 
 /// A pointer's size depends on the data layout, and is taken to fit.
-fn can_be_atomic(cx: &Context, ty: Type) -> bool {
+pub(crate) fn can_be_atomic(cx: &Context, ty: Type) -> bool {
     let bits = types::primitive_bits(cx, ty);
     types::is_pointer(cx, ty)
         || (ty.is_integer(cx) || types::is_compatible_float(cx, ty)) && bits >= 8 && bits.is_power_of_two()

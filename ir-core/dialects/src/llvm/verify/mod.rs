@@ -6,7 +6,7 @@ mod constants;
 mod control_flow;
 mod data_layout;
 mod globals;
-mod memory;
+pub(crate) mod memory;
 mod values;
 
 use ir::{Op, Type, def_name, op_name};
