@@ -37,6 +37,7 @@ pub mod pointers;
 mod ptr;
 pub mod quant;
 mod recipes;
+pub mod renames;
 mod requirements;
 mod rocdl;
 mod scf;

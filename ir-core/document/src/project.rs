@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use dialects::Toolkit;
+use dialects::{Toolkit, renames};
 use ir::spec::PassSpec;
 use ir::{Diagnostic, Rule, Severity};
 use lowering::{Pass, Passes, Pipeline};
@@ -121,13 +121,27 @@ impl Project {
         ranked.min_by_key(|(rank, _)| *rank).map(|(_, found)| found)
     }
 
-    /// The last step before findings about `text` are shown: the user's severities and comments are applied.
+    /// The last step before findings about `text` are shown: the user's severities and comments are applied, and
+    /// text from an earlier release gets today's form.
     pub fn shown(&self, text: &Rope, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         diagnostics.retain_mut(|diagnostic| {
             let severity = self.severities.get(&diagnostic.rule).copied().unwrap_or(Some(diagnostic.severity));
             diagnostic.severity = severity.unwrap_or(diagnostic.severity);
             severity.is_some() && !is_suppressed(text, diagnostic)
         });
-        diagnostics
+        diagnostics.into_iter().map(|diagnostic| self.with_todays_form(text, diagnostic)).collect()
+    }
+
+    fn with_todays_form(&self, text: &Rope, diagnostic: Diagnostic) -> Diagnostic {
+        /// How far a long line is read on each side, in characters.
+        const REACH: usize = 300;
+        let offset = diagnostic.range.start as usize;
+        if !renames::may_be_about_old_text(&diagnostic) || offset > text.len_bytes() {
+            return diagnostic;
+        }
+        let (at, line) = (text.byte_to_char(offset), text.byte_to_line(offset));
+        let start = text.line_to_char(line).max(at.saturating_sub(REACH));
+        let around = String::from(text.slice(start..text.line_to_char(line + 1).min(at + REACH)));
+        renames::add_todays_form(&self.toolkit.registry, diagnostic, &around, text.char_to_byte(start) as u32)
     }
 }

@@ -7,6 +7,7 @@ mod openmp;
 mod previews;
 mod random_edits;
 mod recovery;
+mod renames;
 mod run_lines;
 mod state;
 mod verifier;
