@@ -37,7 +37,7 @@ use checker::Checker;
 pub use constraints::check_segment_sizes;
 pub use hooks::*;
 pub use interfaces::{check_dynamic_list, check_entry_block};
-use ir::{Context, Diagnostic, Ir, LazyMap, Op, OpId, OpName, View};
+use ir::{Context, Diagnostic, Ir, LazyMap, Op, OpId, OpInfo, OpName, View};
 use plan::Plan;
 pub use shapes::*;
 
@@ -51,6 +51,16 @@ pub struct Verifier {
 pub struct Scratch {
     memo: memo::Memo,
     dominators: dominators::Dominators,
+}
+
+/// How many of MLIR's checks on one kind of op we have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coverage {
+    Whole,
+    /// Some of its hand-written checks, or those of a trait, may be missing.
+    Partial,
+    /// Those of ODS, and nothing of its hand-written verifier.
+    Declarative,
 }
 
 impl Scratch {
@@ -87,6 +97,18 @@ impl Verifier {
         let view = View::new(op.cx(), op.view.ir);
         let op = view.op(op.id);
         !view.is_unsure() && Checker::new(self, &mut Scratch::default(), op).is_complete()
+    }
+
+    pub fn coverage(&self, info: &OpInfo) -> Coverage {
+        let (plan, spec) = (self.plans.get_or_init(info.name, || Plan::new(&self.hooks, Some(info))), &info.spec);
+        let has_hooks = !plan.hooks.verify.is_empty() || !plan.hooks.regions.is_empty();
+        if plan.covers(spec) {
+            Coverage::Whole
+        } else if (spec.has_verifier || spec.has_region_verifier) && !has_hooks {
+            Coverage::Declarative
+        } else {
+            Coverage::Partial
+        }
     }
 
     /// The argument and result types of a `FunctionOpInterface` op.

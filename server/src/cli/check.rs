@@ -13,7 +13,7 @@ use rayon::prelude::*;
 
 use super::input::{self, Input};
 use super::render::{self, Source};
-use super::{Failure, Status, output};
+use super::{Failure, Status, gaps, output};
 use crate::config::Workspace;
 use crate::containment::contained;
 use crate::library::Care;
@@ -24,6 +24,7 @@ pub struct CheckArgs {
     /// Files, folders, or - for standard input
     #[arg(default_value = ".")]
     paths: Vec<PathBuf>,
+    /// How findings are written
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// Also report what stops this conversion, such as 'convert-arith-to-llvm,convert-func-to-llvm'
@@ -40,6 +41,9 @@ pub struct CheckArgs {
     /// Leave out excluded files even when they are named, as a pre-commit hook names them
     #[arg(long)]
     force_exclude: bool,
+    /// Also name the ops of each file that are opaque, or whose hand-written verifier we lack
+    #[arg(short, long)]
+    verbose: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -57,10 +61,13 @@ enum Format {
 }
 
 /// What is kept of a file once its text and IR are gone.
+#[derive(Default)]
 struct Checked {
     /// Each diagnostic, in the chosen format.
     findings: Vec<(Severity, String)>,
     unchecked_ops: usize,
+    /// The lines that `--verbose` adds.
+    gaps: Vec<String>,
     /// Whether other dialects might have led to another result.
     may_lack_dialects: bool,
 }
@@ -69,6 +76,7 @@ struct Checker {
     workspace: Workspace,
     format: Format,
     renderer: Renderer,
+    is_verbose: bool,
 }
 
 pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure> {
@@ -76,7 +84,7 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
     workspace.flags.external_tool = args.external.tool()?;
     let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
     let renderer = if is_plain { Renderer::plain() } else { Renderer::styled() };
-    let mut checker = Checker { workspace, format: args.format, renderer };
+    let mut checker = Checker { workspace, format: args.format, renderer, is_verbose: args.verbose };
 
     let mut files: Vec<_> = args.paths.iter().flat_map(|path| input::files(&checker.workspace, path)).collect();
     if args.force_exclude {
@@ -102,6 +110,7 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
     let definitions = checker.definition_faults();
     let all: Vec<&Checked> = [&definitions].into_iter().chain(checked.iter().copied()).collect();
     output::to_stdout(|out| write_findings(out, args.format, &all))?;
+    checked.iter().flat_map(|file| &file.gaps).for_each(|line| crate::stderr::write_line(line));
     let denied = if args.deny_warnings { count(&all, Severity::Warning) } else { 0 };
     let status = if count(&all, Severity::Error) + denied > 0 { Status::FoundErrors } else { Status::Clean };
     // A fault in a configuration is that of every file below it.
@@ -136,7 +145,7 @@ impl Checker {
             let source = Source::new(&name, &file.text);
             findings.extend(file.diagnostics.iter().map(|found| (found.severity, self.render(&source, found))));
         }
-        Checked { findings, unchecked_ops: 0, may_lack_dialects: false }
+        Checked { findings, ..Checked::default() }
     }
 
     fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
@@ -144,11 +153,15 @@ impl Checker {
         let run_lines = RunLines::new(&text);
         let setup = project.setup_for(&run_lines);
         let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));
-        let of_dumps =
-            setup.pipeline.is_none().then(|| document::check_dumps(&project.toolkit, &setup.settings, &text));
+        let needs_whole = setup.pipeline.is_some() || self.is_verbose;
+        let of_dumps = (!needs_whole).then(|| document::check_dumps(&project.toolkit, &setup.settings, &text));
+        let mut gaps = Vec::new();
         let whole = || {
             let analysis = Analysis::new(project.toolkit.clone(), setup.settings.clone(), &text);
             let findings = Findings::of(&analysis, diagnostics_of(project, &setup, &analysis, || &source.text));
+            if self.is_verbose {
+                gaps = gaps::of_file(&input.name, &analysis);
+            }
             if exits_next {
                 // The system takes the memory back faster than we could.
                 std::mem::forget(analysis);
@@ -164,7 +177,7 @@ impl Checker {
             diagnostics = project.shown(&source.text, diagnostics);
         }
         let findings = diagnostics.iter().map(|diagnostic| (diagnostic.severity, self.render(&source, diagnostic)));
-        Checked { findings: findings.collect(), unchecked_ops, may_lack_dialects }
+        Checked { findings: findings.collect(), unchecked_ops, gaps, may_lack_dialects }
     }
 
     fn render(&self, source: &Source<'_>, diagnostic: &Diagnostic) -> String {

@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
+use dialects::Toolkit;
 use ir::Registry;
 use ir::spec::ClauseField;
 use serde::Serialize;
 
+use super::gaps::{self, Gaps};
 use super::render::{Source, concise};
 use super::{Failure, Format, Status, coverage, input, output};
 use crate::config::Workspace;
@@ -18,6 +20,10 @@ pub struct DialectsArgs {
     /// List the operand structures of OpenMP's clauses instead
     #[arg(long)]
     clauses: bool,
+    /// Also name the ops that are opaque, or whose hand-written verifier we lack
+    #[arg(short, long, conflicts_with_all = ["clauses", "coverage"])]
+    verbose: bool,
+    /// How the list is written
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
     /// List the syntax that cannot be read instead, by how often these files and folders use it [default: .]
@@ -46,8 +52,10 @@ pub fn run(workspace: Workspace, args: DialectsArgs) -> Result<Status, Failure> 
         coverage::run(&workspace, paths, args.format)?;
     } else {
         let project = workspace.project_for(None)?;
-        let write = if args.clauses { write_clauses } else { write_dialects };
-        output::to_stdout(|out| write(out, &project.toolkit.registry, args.format))?;
+        output::to_stdout(|out| match args.clauses {
+            true => write_clauses(out, &project.toolkit.registry, args.format),
+            false => write_dialects(out, &project.toolkit, args.format, args.verbose),
+        })?;
     }
     for file in workspace.definition_faults() {
         let name = input::shown_name(&file.path);
@@ -90,19 +98,25 @@ struct Dialect<'a> {
     name: &'a str,
     ops: usize,
     origin: &'a str,
+    #[serde(flatten)]
+    gaps: Gaps,
 }
 
-fn write_dialects(out: &mut dyn Write, registry: &Registry, format: Format) -> io::Result<()> {
+fn write_dialects(out: &mut dyn Write, toolkit: &Toolkit, format: Format, is_verbose: bool) -> io::Result<()> {
+    let registry = &toolkit.registry;
     let row = |name| {
         let dialect = registry.dialect(name)?;
         let origin = dialect.spec().origin.as_ref().map_or("bundled", |origin| &origin.file);
-        Some(Dialect { name, ops: dialect.source.op_names().len(), origin })
+        let ops = dialect.source.op_names();
+        let gaps = if is_verbose { gaps::of_dialect(toolkit, &ops) } else { Gaps::new() };
+        Some(Dialect { name, ops: ops.len(), origin, gaps })
     };
     let rows: Vec<_> = registry.dialect_names().into_iter().filter_map(row).collect();
     match format {
         Format::Json => output::json(out, &rows),
         Format::Text => rows.iter().try_for_each(|row| {
-            writeln!(out, "{:<16}{:>5} ops  {}", row.name, row.ops, crate::stderr::printable(row.origin))
+            writeln!(out, "{:<16}{:>5} ops  {}", row.name, row.ops, crate::stderr::printable(row.origin))?;
+            gaps::lines(&row.gaps).try_for_each(|line| writeln!(out, "{line}"))
         }),
     }
 }

@@ -18,6 +18,7 @@ use crate::lowering_tree::{LoweringTree, Node, Obstacle};
 pub struct LoweringArgs {
     /// A file, or - for standard input
     file: PathBuf,
+    /// How the result is written
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }

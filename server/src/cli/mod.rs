@@ -3,7 +3,9 @@
 mod check;
 mod coverage;
 mod dialects;
+mod explain;
 mod fmt;
+mod gaps;
 pub mod input;
 mod lowering;
 mod output;
@@ -39,6 +41,8 @@ enum Command {
     Serve(serve::ServeArgs),
     /// Report every diagnostic of files and folders
     Check(check::CheckArgs),
+    /// Say what a rule means, with an example and the way out
+    Explain(explain::ExplainArgs),
     /// Format files in place
     Fmt(fmt::FmtArgs),
     /// Print the parsed IR
@@ -104,6 +108,7 @@ pub fn run() -> ExitCode {
         None => serve::run(workspace, cli.serve),
         Some(Command::Serve(args)) => serve::run(workspace, args),
         Some(Command::Check(args)) => check::run(workspace, args),
+        Some(Command::Explain(args)) => explain::run(args),
         Some(Command::Fmt(args)) => fmt::run(workspace, args),
         Some(Command::Print(args)) => print::print(workspace, args),
         Some(Command::Preview(args)) => preview::run(workspace, args),

@@ -8,6 +8,7 @@ use crate::config::Workspace;
 
 #[derive(Args)]
 pub struct PassesArgs {
+    /// How the result is written
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
 }

@@ -29,7 +29,7 @@ pub struct ConfigFile {
     pub exclude: Vec<Spanned<String>>,
     /// The endings of the files that `check` takes from a folder. The default is `mlir`, `fir`, `ttir` and `ttgir`.
     pub extensions: Option<Vec<String>>,
-    /// The severity of each rule, by its code.
+    /// The severity of each rule, by its code: `error`, `warning`, `info`, `hint` or `off`.
     pub rules: BTreeMap<RuleCode, Level>,
     /// Other settings for some files. Of several that match, the last holds.
     pub overrides: Vec<Override>,
@@ -55,7 +55,7 @@ pub struct Override {
     /// The pipeline to preview where neither the user nor a RUN line names one.
     #[schemars(with = "Option<String>")]
     pub passes: Option<Spanned<String>>,
-    /// The severity of each rule, by its code.
+    /// The severity of each rule, by its code: `error`, `warning`, `info`, `hint` or `off`.
     #[serde(default)]
     pub rules: BTreeMap<RuleCode, Level>,
 }
@@ -74,7 +74,8 @@ pub struct Dialects {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Format {
-    /// Full names of ops, in which `*` stands for any text.
+    /// Full names of ops. A name with `*`, which stands for any text, reaches only hand-written syntax. One without also
+    /// replaces a declared format.
     #[serde(default)]
     pub ops: Vec<String>,
     /// As `ops`, for types. Their format starts behind the mnemonic.
@@ -83,7 +84,8 @@ pub struct Format {
     /// As `types`, for attributes.
     #[serde(default)]
     pub attributes: Vec<String>,
-    /// The name of a `custom<>` directive, whose arguments the format calls `$0`, `$1` and so on.
+    /// The name of a `custom<>` directive, whose arguments the format calls `$0`, `$1` and so on. With `ops`,
+    /// `types` or `attributes`, the format holds only within those.
     pub directive: Option<String>,
     /// In the language of ODS's `assemblyFormat`.
     #[schemars(with = "String")]

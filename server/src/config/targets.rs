@@ -22,8 +22,11 @@ pub struct Text(#[schemars(with = "String")] Spanned<String>);
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Target {
+    /// What is an error. The default is `partial`.
     mode: Mode,
+    /// Ops and dialects that stay. In all these lists, an op's own entry goes before its dialect's.
     legal: Vec<Text>,
+    /// Ops and dialects that must be converted.
     illegal: Vec<Text>,
     /// Legal once the types of their operands, results, block arguments and signature convert to themselves.
     legal_if_types_are: Vec<Text>,
@@ -33,11 +36,13 @@ pub struct Target {
     other_ops: Option<Verdict>,
     /// The first rule that matches holds. A type that none matches stays as it is.
     types: Vec<TypeRule>,
+    /// The op that builds each kind of cast. A conversion that needs a kind which is left out fails.
     materializations: Materializations,
-    /// Ops that become one other op, with converted types and the same operands, attributes and regions.
+    /// Ops that become one other op, with converted types and the same operands, attributes, regions and successors.
     renames: BTreeMap<Text, Text>,
-    /// Ops that are legal if their types are, and are rebuilt with converted types if not.
+    /// Ops that are legal if their types are, and are rebuilt with converted types if not. This converts signatures.
     retyped: Vec<Text>,
+    /// Patterns in C++, of which only the ops that they make are known.
     opaque: Vec<OpaqueRule>,
 }
 
@@ -86,6 +91,7 @@ struct Materializations {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct OpaqueRule {
+    /// The ops that it converts.
     ops: Vec<Text>,
     /// The ops that it makes. The last takes the place of the converted op.
     produces: Vec<Text>,
