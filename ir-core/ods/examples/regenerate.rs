@@ -1,6 +1,6 @@
 //! Rewrites `specs/` from the `.td` files of an installed MLIR and Flang.
 //!
-//! `cargo run -p mlir-analyzer-ods --example regenerate -- INCLUDE_DIR [--check] [--gaps]`
+//! `cargo run --example regenerate -- INCLUDE_DIR [--check] [--gaps]`
 //!
 //! `--check` writes nothing and fails if `specs/` is stale. `--gaps` lists, most frequent first, the
 //! C++ that could not be read and the native functions that specs call.
