@@ -166,10 +166,10 @@ pub fn fortran(rng: &mut Rng, scale: f64) -> String {
         "module fields\n  type cell\n    real :: mass, speed(3)\n    integer :: kind\n  end type\ncontains\n"
             .to_owned();
     for number in 0..scaled(500, scale) {
-        line!(text, "subroutine step_{number}(cells, grid, label, n)");
+        line!(text, "subroutine step_{number}(cells, grid, n)");
         line!(
             text,
-            "  type(cell) :: cells(:)\n  real :: grid(:, :), total\n  character(*) :: label\n  integer :: i, n"
+            "  type(cell) :: cells(:)\n  real :: grid(:, :), total\n  integer :: i, n"
         );
         line!(text, "  total = 0");
         for _ in 0..rng.usize(3..9) {
@@ -177,7 +177,7 @@ pub fn fortran(rng: &mut Rng, scale: f64) -> String {
             match rng.u8(..4) {
                 0 => line!(text, "  do i = 1, n\n    total = total + cells(i)%mass * {factor:.2}\n  end do"),
                 1 => line!(text, "  grid(:, {axis}) = grid(:, n) * {factor:.2} + total"),
-                2 => line!(text, "  if (total > {factor:.2}) print *, label, cells(n)%speed({axis})"),
+                2 => line!(text, "  if (total > {factor:.2}) print *, cells(n)%speed({axis})"),
                 _ => line!(text, "  cells(n)%kind = mod(cells({axis})%kind + n, 7) * (n + {axis})"),
             }
         }

@@ -65,7 +65,8 @@ pub fn make(name: &str, folder: &Path, tools: &Tools, seed: u64, scale: f64) -> 
     let mut compile = |flags: &[&str], output: &Path| {
         fs::write(folder.join("fields.f90"), generated::fortran(&mut rng, scale)).unwrap();
         let mut flang = Command::new(tools.reference("flang")?);
-        Some(run(flang.current_dir(folder).args(flags).args(["fields.f90", "-o"]).arg(output)))
+        run(flang.current_dir(folder).args(flags).args(["fields.f90", "-o"]).arg(output));
+        Some(())
     };
     match origin {
         Origin::Generated(generate) => fs::write(&path, generate(&mut rng, scale)).unwrap(),
