@@ -18,8 +18,7 @@ const SAMPLED_FILES: usize = 100;
 pub fn run(tools: &Tools, input: &Input, figures: &mut Figures) {
     let pipeline = format!("--pass-pipeline=builtin.module({LOWERING})");
     // Of the ways to make it only verify, writing bytecode is the fastest.
-    let mut jobs =
-        vec![("check", vec!["check"], Some(vec!["--emit-bytecode"]))];
+    let mut jobs = vec![("check", vec!["check"], Some(vec!["--emit-bytecode"]))];
     if input.uses.has_errors {
         for format in ["--format=concise", "--format=json", "--format=sarif", "--format=github"] {
             jobs.push((format, vec!["check", format], None));

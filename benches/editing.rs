@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
+use std::time::Duration;
 
 use regex_lite::Regex;
 use serde_json::{Value, json};
@@ -99,6 +100,7 @@ pub fn run(program: &Path, side: Side, input: &Input, text: &str, figures: &mut 
     for (name, method, params) in requests(&mut server, &site) {
         (0..3).map_while(|_| server.request(&method, params.clone())).for_each(|(_, time)| note(&name, time));
     }
+    token_deltas(&mut server, &site, &mut note);
     if side == Side::Ours && input.uses.is_lowered {
         with_pipeline(program, input, &site, &mut note);
     }
@@ -147,14 +149,24 @@ fn requests(server: &mut Server, site: &Site<'_>) -> Vec<(String, String, Value)
         add("callHierarchy/incomingCalls", json!({"item": items[0]}));
         add("callHierarchy/outgoingCalls", json!({"item": items[0]}));
     }
-    if let Some((tokens, _)) = server.request("textDocument/semanticTokens/full", whole.clone()) {
-        add("textDocument/semanticTokens/full/delta", with(json!({"previousResultId": tokens["resultId"]})));
-    }
     all
 }
 
+fn token_deltas(server: &mut Server, site: &Site<'_>, note: &mut impl FnMut(&str, Duration)) -> Option<()> {
+    let (mut tokens, _) =
+        server.request("textDocument/semanticTokens/full", json!({"textDocument": server.document()}))?;
+    for number in 0..3 {
+        server.edit(site.end..site.end, &site.new_op(number));
+        let params = json!({"textDocument": server.document(), "previousResultId": tokens["resultId"]});
+        let time;
+        (tokens, time) = server.request("textDocument/semanticTokens/full/delta", params)?;
+        note("semanticTokens/full/delta", time);
+    }
+    Some(())
+}
+
 /// The first diagnostics of a file whose RUN line names passes, and the preview of a function after each edit.
-fn with_pipeline(program: &Path, input: &Input, site: &Site<'_>, note: &mut impl FnMut(&str, std::time::Duration)) {
+fn with_pipeline(program: &Path, input: &Input, site: &Site<'_>, note: &mut impl FnMut(&str, Duration)) {
     let (mut server, _) = Server::start(program);
     let text = format!("{}// RUN: mlir-opt %s --pass-pipeline='builtin.module({LOWERING})'\n", site.text);
     note("open with a pipeline", server.open(&input.path, &text).1);

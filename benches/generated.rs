@@ -165,12 +165,9 @@ pub fn fortran(rng: &mut Rng, scale: f64) -> String {
     let mut text =
         "module fields\n  type cell\n    real :: mass, speed(3)\n    integer :: kind\n  end type\ncontains\n"
             .to_owned();
-    for number in 0..scaled(500, scale) {
+    for number in 0..scaled(850, scale) {
         line!(text, "subroutine step_{number}(cells, grid, n)");
-        line!(
-            text,
-            "  type(cell) :: cells(:)\n  real :: grid(:, :), total\n  integer :: i, n"
-        );
+        line!(text, "  type(cell) :: cells(:)\n  real :: grid(:, :), total\n  integer :: i, n");
         line!(text, "  total = 0");
         for _ in 0..rng.usize(3..9) {
             let (factor, axis) = (rng.f32() * 9.0, rng.u8(1..4));

@@ -5,8 +5,8 @@ pub mod affine;
 mod amdgpu;
 mod amx;
 mod arith;
-mod async_ops;
 mod arm_sme;
+mod async_ops;
 mod atomic;
 mod bufferization;
 mod builtin;
@@ -47,10 +47,10 @@ mod shard;
 mod tensor;
 mod toolkit;
 mod tosa;
-mod xegpu;
-mod xevm;
 mod vector;
 mod x86vector;
+mod xegpu;
+mod xevm;
 
 pub use toolkit::{Hooks, Toolkit};
 

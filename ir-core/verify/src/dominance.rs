@@ -14,6 +14,7 @@ struct Definition {
 }
 
 /// Unset where the name is undefined or its definition is a guess.
+#[inline]
 fn definition(ir: &Ir, value: Option<ValueId>) -> Option<Definition> {
     let (block, op) = match ir[value?].owner {
         Owner::Result(op) if !ir[op].is_guessed() => (ir[op].parent()?, Some(op)),
@@ -24,9 +25,16 @@ fn definition(ir: &Ir, value: Option<ValueId>) -> Option<Definition> {
 }
 
 /// The op and those around it, each with its block and region.
+#[inline]
 fn places(ir: &Ir, op: OpId) -> impl Iterator<Item = (OpId, BlockId, RegionId)> {
-    let place = |op: OpId| ir[op].parent().and_then(|block| Some((op, block, ir[block].parent()?)));
-    std::iter::successors(place(op), move |&(_, _, region)| place(ir[region].parent()?))
+    let mut next = Some(op);
+    std::iter::from_fn(move || {
+        let op = next?;
+        let block = ir[op].parent()?;
+        let region = ir[block].parent()?;
+        next = ir[region].parent();
+        Some((op, block, region))
+    })
 }
 
 fn is_proper_ancestor(ir: &Ir, outer: RegionId, inner: RegionId) -> bool {

@@ -10,30 +10,39 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub(super) struct Dependents<K> {
-    /// Entries are filed by key only when an edit asks, so a file that is just checked never pays for that.
-    unfiled: Vec<(K, OpId)>,
-    by_key: FxHashMap<K, SmallVec<[OpId; 4]>>,
+    /// Those of the first analysis. They are sorted only when an edit asks, so checking a file never pays for that.
+    first: Vec<(K, Option<OpId>)>,
+    is_sorted: bool,
+    later: FxHashMap<K, SmallVec<[OpId; 4]>>,
 }
 
 impl<K> Default for Dependents<K> {
     fn default() -> Self {
-        Self { unfiled: Vec::new(), by_key: FxHashMap::default() }
+        Self { first: Vec::new(), is_sorted: false, later: FxHashMap::default() }
     }
 }
 
-impl<K: Hash + Eq> Dependents<K> {
-    pub fn extend(&mut self, mut entries: Vec<(K, OpId)>) {
-        if self.unfiled.is_empty() { self.unfiled = entries } else { self.unfiled.append(&mut entries) }
-    }
-
-    /// The caller visits these ops again, which files them anew.
-    pub fn take(&mut self, key: K) -> SmallVec<[OpId; 4]> {
-        for (key, op) in std::mem::take(&mut self.unfiled) {
-            let ops = self.by_key.entry(key).or_default();
+impl<K: Hash + Ord + Copy> Dependents<K> {
+    pub fn extend(&mut self, entries: Vec<(K, OpId)>) {
+        if !self.is_sorted {
+            return self.first.extend(entries.into_iter().map(|(key, op)| (key, Some(op))));
+        }
+        for (key, op) in entries {
+            let ops = self.later.entry(key).or_default();
             if ops.last() != Some(&op) {
                 ops.push(op);
             }
         }
-        self.by_key.remove(&key).unwrap_or_default()
+    }
+
+    /// The caller visits these ops again, which files them anew.
+    pub fn take(&mut self, key: K) -> SmallVec<[OpId; 4]> {
+        if !std::mem::replace(&mut self.is_sorted, true) {
+            self.first.sort_by_key(|(key, _)| *key);
+        }
+        let (mut ops, from) =
+            (self.later.remove(&key).unwrap_or_default(), self.first.partition_point(|it| it.0 < key));
+        ops.extend(self.first[from..].iter_mut().take_while(|it| it.0 == key).map_while(|it| it.1.take()));
+        ops
     }
 }

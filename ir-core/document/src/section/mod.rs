@@ -84,6 +84,8 @@ pub struct Section {
     alias_users: Dependents<Name>,
     unknown_dialects: UnknownDialects,
     checks: Checks,
+    /// Whether any op has ever been opaque.
+    may_have_opaque_ops: bool,
     /// A bound, in bytes of text, on what edits have left behind in the context and the lists of dependents.
     garbage: usize,
 }
@@ -117,6 +119,7 @@ impl Section {
             alias_users: Dependents::default(),
             unknown_dialects: UnknownDialects::default(),
             checks: Checks::default(),
+            may_have_opaque_ops: false,
             garbage: 0,
         };
         let (block, source) = (section.ir.root_block(), environment.source(&section.cx, text, 0, parallel));
@@ -134,6 +137,7 @@ impl Section {
         self.syntax_errors.extend(findings.errors);
         self.alias_users.extend(findings.alias_uses);
         self.unknown_dialects.extend(&self.ir, findings.unknown_dialects);
+        self.may_have_opaque_ops |= findings.has_opaque_ops;
         findings.unbound
     }
 
@@ -223,6 +227,6 @@ impl Section {
 
     pub fn unchecked_ops(&self) -> usize {
         let is_unchecked = |&op: &OpId| self.ir[op].flags & (OpFlags::OPAQUE | OpFlags::IMPLICIT) == OpFlags::OPAQUE;
-        self.ir.op_batches().flatten().filter(is_unchecked).count()
+        if self.may_have_opaque_ops { self.ir.op_batches().flatten().filter(is_unchecked).count() } else { 0 }
     }
 }

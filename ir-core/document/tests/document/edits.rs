@@ -90,6 +90,18 @@ fn a_changed_alias_reparses_its_users_only() {
 }
 
 #[test]
+fn a_type_that_is_only_looked_up_still_follows_its_aliases_and_declarations() {
+    let declare = |ty: &str| (0..3).map(|n| format!("func.func private @f{n}({ty})\n")).collect::<String>();
+    let mut document = open(&format!("!word = i32\n{}", declare("tuple<complex<!word>>")));
+    replace(&mut document, "i32", "none");
+    assert_eq!(document.analysis().diagnostics().len(), 3);
+
+    let mut document = open(&declare("tuple<!llvm.struct<\"pair\", (i8, i8)>>"));
+    replace(&mut document, "i8)>>)\nfunc.func private @f2", "i16)>>)\nfunc.func private @f2");
+    assert_eq!(document.analysis().diagnostics().len(), 1);
+}
+
+#[test]
 fn a_changed_signature_rechecks_the_callers_without_parsing_them() {
     let mut document = open(&many_functions(300));
     let work = replace(&mut document, "@leaf(i32)", "@leaf(i64)");

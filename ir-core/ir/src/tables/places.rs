@@ -53,6 +53,11 @@ impl Ir {
         self.spans.last_starting_by(offset)
     }
 
+    /// Each op at any depth that starts in the range or at its end, behind where it starts, in text order.
+    pub fn ops_starting_in(&self, range: TextRange) -> Vec<(u32, OpId)> {
+        self.spans.starting_in(range)
+    }
+
     /// The innermost op whose text a cursor at `offset` touches.
     pub fn op_at(&self, offset: u32) -> Option<OpId> {
         let last = self.last_op_starting_by(offset)?;

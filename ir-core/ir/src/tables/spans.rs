@@ -116,6 +116,17 @@ impl Spans {
         best.map(|(_, index)| OpId::from_index(index))
     }
 
+    /// In text order.
+    pub fn starting_in(&self, range: TextRange) -> Vec<(u32, OpId)> {
+        let pages = self.pages.iter().enumerate();
+        let pages = pages.filter(|(_, page)| page.lowest <= range.end && range.start <= page.highest);
+        let ops = pages.flat_map(|(number, page)| (number * PAGE..).take(page.spans.len()).map(OpId::from_index));
+        let starts = ops.filter_map(|op| Some((self.get(op)?.range.start, op)));
+        let mut starts: Vec<_> = starts.filter(|&(start, _)| range.touches(start)).collect();
+        starts.sort();
+        starts
+    }
+
     pub fn join(&mut self, fork: Self) {
         if self.pages.len() < fork.pages.len() {
             self.pages.resize_with(fork.pages.len(), Page::default);

@@ -16,7 +16,7 @@ mod spellings;
 mod surroundings;
 mod type_lists;
 
-use ir::{Attr, Context, Diagnostic, Ir, Name, OpId, RegionId, TextRange, Type};
+use ir::{Attr, Context, Diagnostic, Ir, Name, OpId, RegionId, TextRange};
 use rustc_hash::FxHashMap;
 
 pub use cursor::{Brackets, Mark};
@@ -59,6 +59,7 @@ pub struct Findings {
     /// Ops in new units with an operand that nothing in the unit defines.
     pub unbound: Vec<OpId>,
     pub ops_parsed: usize,
+    pub has_opaque_ops: bool,
 }
 
 pub struct Parser<'a> {
@@ -84,9 +85,8 @@ pub struct Parser<'a> {
     /// The ops of the open regions whose successors are still names.
     branches: Vec<OpId>,
     aliases: section_state::Aliases<'a>,
-    /// Counts everything that makes a type more than its spelling.
-    side_effects: u32,
-    known_types: Spellings<'a, Type>,
+    effects: section_state::Effects,
+    known_types: Spellings<'a, type_lists::KnownType>,
     known_names: Spellings<'a, Name>,
     known_ops: Spellings<'a, operation::Resolved<'a>>,
     /// Those written without their dialect.

@@ -421,6 +421,7 @@ impl<'a> Parser<'a> {
             }
         }
         if self.ir[op].is_guessed() {
+            self.findings.has_opaque_ops |= self.ir[op].flags.contains(OpFlags::OPAQUE);
             self.add_tentative_values(op, draft.arrow.map(|arrow| arrow - start));
         }
         self.ir.set_span(op, Span { range: TextRange::new(start, self.last_end), examined: self.examined });

@@ -173,5 +173,6 @@ impl Findings {
         self.unknown_dialects.extend(other.unknown_dialects);
         self.unbound.extend(other.unbound);
         self.ops_parsed += other.ops_parsed;
+        self.has_opaque_ops |= other.has_opaque_ops;
     }
 }

@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
             closing_at: None,
             branches: Vec::new(),
             aliases: Default::default(),
-            side_effects: 0,
+            effects: Default::default(),
             known_types: Default::default(),
             known_names: Default::default(),
             known_ops: Default::default(),

@@ -8,25 +8,41 @@ use crate::Tok;
 
 pub type Types = SmallVec<[Type; 4]>;
 
-/// Longer types are parsed each time, as finding their end would cost as much.
-const LONGEST_REMEMBERED: usize = 400;
+/// Longer types are parsed each time. The types in them would each be searched for their end too.
+const LONGEST_REMEMBERED: usize = 4000;
+
+/// What a spelling was parsed as.
+#[derive(Clone, Copy)]
+pub(super) struct KnownType {
+    ty: Type,
+    /// What parsing it meant for its op, for [`Parser::repeat_effects`].
+    effects: Option<u32>,
+}
 
 impl Parser<'_> {
     /// Any type. Types repeat, so a spelling that was parsed before is only looked up.
     pub fn ty(&mut self) -> Parsed<Type> {
         let Some(range) = self.likely_type_range() else { return self.nested(Self::uncached_type) };
-        let spelling = self.slice(range);
         // Near the limit on depth, the same spelling could be too deep.
-        if let Some(ty) = self.known_types.get(spelling).filter(|_| self.depth < super::MAX_DEPTH / 4) {
+        if let Some(known) = self.known_types.get(self.slice(range)).filter(|_| self.depth < super::MAX_DEPTH / 4)
+            && known.effects.is_none_or(|effects| self.repeat_effects(effects))
+        {
             self.seek(range.end);
-            return Ok(ty);
+            return Ok(known.ty);
         }
-        let side_effects = self.side_effects;
-        let ty = self.nested(Self::uncached_type)?;
-        if self.last_end == range.end && self.side_effects == side_effects {
-            self.known_types.insert(spelling, ty);
+        self.new_type(range)
+    }
+
+    fn new_type(&mut self, likely_range: TextRange) -> Parsed<Type> {
+        let before = self.watch_effects();
+        let ty = self.nested(Self::uncached_type);
+        if let Some(effects) = self.effects_since(before)
+            && let Ok(ty) = ty
+            && self.last_end == likely_range.end
+        {
+            self.known_types.insert(self.slice(likely_range), KnownType { ty, effects });
         }
-        Ok(ty)
+        ty
     }
 
     /// A name and any `<...>` behind it, by counting brackets alone. A wrong guess is never remembered.

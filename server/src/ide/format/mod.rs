@@ -56,6 +56,7 @@ fn format<'a>(
             start,
             from,
             indent_before: &indent_before,
+            ops: ir.ops_starting_in(TextRange::at(start, text.len())),
             misnested: section.misnested(),
             indents: Vec::new(),
             owner: None,
@@ -77,6 +78,8 @@ struct Formatter<'a> {
     from: u32,
     /// The indentation of the line that an op starts on, if that is before `from`.
     indent_before: &'a dyn Fn(u32) -> usize,
+    /// Those that start in `text`, behind where they start in the section.
+    ops: Vec<(u32, OpId)>,
     misnested: Vec<TextRange>,
     indents: Vec<indent::Line>,
     /// That of the last token.
@@ -160,8 +163,8 @@ impl Formatter<'_> {
         if self.owner.as_ref().is_some_and(goes_on) {
             return self.owner;
         }
-        let mut ops =
-            ir.last_op_starting_by(offset).into_iter().flat_map(|op| std::iter::once(op).chain(ir.ancestors(op)));
+        let last = self.ops[..self.ops.partition_point(|&(start, _)| start <= offset)].last();
+        let mut ops = last.into_iter().flat_map(|&(_, op)| std::iter::once(op).chain(ir.ancestors(op)));
         let found = ops.find_map(|op| Some((op, ir.span(op).filter(|span| offset < span.range.end)?.range)));
         let damage = self.misnested.get(self.misnested.partition_point(|range| range.end <= offset));
         self.owner = found.map(|(op, range)| Owner {
