@@ -99,6 +99,25 @@ fn users_text_stays_text_in_every_format() {
     assert!(result["message"]["text"].as_str().unwrap().contains("\\[a\\](b){{0}}"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_path_stays_text_in_every_format_and_command() {
+    let name = "a,line=9:\x1b[2J\n::error::%0A.mlir";
+    let folder = checkout(&[(name, "  func.return %missing : i32\n")]);
+    let checks = ["text", "concise", "github", "json", "sarif"].map(|format| vec!["check", "--format", format]);
+    let others = [vec!["print"], vec!["lowering"], vec!["fmt", "--check"], vec!["preview", "--passes", "cse"]];
+    for command in checks.iter().chain(&others) {
+        let ran = run_in(folder.path(), &[command, &[name][..]].concat(), b"");
+        let all = format!("{}\n{}", ran.out, ran.err);
+        assert!(all.contains("2J") && !all.contains('\x1b') && !all.contains("\n::error::"), "{command:?}: {all}");
+    }
+    let github = run_in(folder.path(), &["check", "--format", "github"], b"").out;
+    assert!(
+        github.starts_with("::error file=a%2Cline=9%3A\\u{1b}[2J%0A%3A%3Aerror%3A%3A%250A.mlir,line=1,"),
+        "{github}"
+    );
+}
+
 #[test]
 fn shells_get_completions() {
     assert!(run(&["completions", "bash"], "").out.contains("--deny-warnings"));

@@ -1,10 +1,13 @@
 //! Tests that drive the built binary, as a shell and an editor do.
 
 mod actions;
+#[cfg(unix)]
+mod bytecode;
 mod cli;
 mod client;
 mod completion;
 mod configuration;
+mod control_flow;
 mod diagnostics;
 mod dialect_editing;
 mod dialect_files;

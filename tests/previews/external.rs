@@ -18,11 +18,11 @@ const COMPLAINS: &str = "echo '<stdin>:3:10: error: no good
 <stdin>:2:14: note: defined here
 model.py:1:1: warning: elsewhere' >&2; exit 1";
 
-struct Mock(TempDir);
+pub struct Mock(TempDir);
 
 impl Mock {
     /// It lists `cse` and `mine` as its passes, and notes the arguments of every other run.
-    fn new(body: &str) -> Self {
+    pub fn new(body: &str) -> Self {
         let script = format!(
             "#!/bin/sh\nhere=$(dirname \"$0\")\n\
              if [ \"$1\" = --list-passes ]; then printf 'Passes:\\n  --cse  - x\\n  --mine  - y\\n    --o  - z\\n'; exit; fi\n\
@@ -35,11 +35,11 @@ impl Mock {
         mock
     }
 
-    fn path(&self) -> String {
+    pub fn path(&self) -> String {
         self.0.path().join("my-opt").display().to_string()
     }
 
-    fn arguments(&self) -> String {
+    pub fn arguments(&self) -> String {
         std::fs::read_to_string(self.0.path().join("arguments")).unwrap_or_default()
     }
 
@@ -47,7 +47,7 @@ impl Mock {
         findings(&["--external-tool", &self.path()], text).iter().map(told).collect()
     }
 
-    fn editor(&self) -> Client {
+    pub fn editor(&self) -> Client {
         let mut client = Client::spawn(&[]);
         let options = json!({"externalTool": self.path(), "externalTimeLimit": 600});
         client.request("initialize", json!({"processId": null, "capabilities": {}, "initializationOptions": options}));

@@ -3,7 +3,7 @@
 mod answers;
 mod editor;
 #[cfg(unix)]
-mod external;
+pub mod external;
 mod suggest;
 mod targets;
 

@@ -10,8 +10,8 @@ use ignore::{WalkBuilder, WalkState};
 
 use super::Failure;
 use crate::config::{EXTENSIONS, Workspace};
+use crate::external::bytecode;
 
-const BYTECODE_MAGIC: &[u8] = b"ML\xefR";
 const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
 
 /// The files that `path` stands for, sorted. A folder stands for the IR in it that is not hidden, ignored or excluded.
@@ -67,7 +67,7 @@ impl Input {
         let name = if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() };
         match read_bytes(path) {
             Err(error) => Err(format!("{name}: cannot read it: {error}")),
-            Ok(bytes) if bytes.starts_with(BYTECODE_MAGIC) => {
+            Ok(bytes) if bytes.starts_with(bytecode::MAGIC) => {
                 Err(format!("{name}: this is MLIR bytecode, not text; `mlir-opt` turns it into text"))
             }
             Ok(bytes) => Ok(Self { name, bytes }),
@@ -92,7 +92,7 @@ impl Input {
     }
 }
 
-fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
     let (source, size): (Box<dyn Read>, u64) = if is_stdin(path) {
         (Box::new(io::stdin()), 0)
     } else {

@@ -17,6 +17,8 @@ pub struct ServeArgs {
     #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true, hide_possible_values = true)]
     #[arg(default_value_t = false, default_missing_value = "true", hide_default_value = true, value_name = "BOOL")]
     pretty: bool,
+    #[command(flatten)]
+    external: super::preview::ExternalArgs,
     /// Some clients pass this. There is no other transport.
     #[arg(long, hide = true)]
     stdio: bool,
@@ -31,7 +33,8 @@ pub fn with_two_dashes(argument: OsString) -> OsString {
 }
 
 /// LSP asks for status 1 from a server that ends without a `shutdown`.
-pub fn run(workspace: Workspace, args: ServeArgs) -> Result<Status, Failure> {
+pub fn run(mut workspace: Workspace, args: ServeArgs) -> Result<Status, Failure> {
+    workspace.flags.external_tool = args.external.tool()?;
     match lsp::serve(workspace, args.log, args.pretty) {
         Ok(was_shut_down) => Ok(if was_shut_down { Status::Clean } else { Status::FoundErrors }),
         Err(error) => Err(format!("cannot read from the client: {error}")),

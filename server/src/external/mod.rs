@@ -1,9 +1,10 @@
-//! Running the user's own `*-opt` on the sections that we cannot preview.
+//! Running the user's own `*-opt` on the sections that we cannot preview, and on bytecode.
 //!
 //! Only the editor's settings or the command line name the program. It runs without a shell, in an empty folder of its
 //! own, and reads one section from standard input.
 
 mod arguments;
+pub mod bytecode;
 mod messages;
 mod process;
 
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 use document::{ExternalTool, IsCancelled, Setup};
 use ir::{Diagnostic, Rule, Severity, TextRange};
 use process::Process;
-pub use process::{Halt, wait_for_all};
+pub use process::{Halt, end_all};
 use ropey::Rope;
 
 pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -55,7 +56,8 @@ impl<'a> Runs<'a> {
         let pipeline = setup.pipeline.clone().unwrap_or_default();
         arguments::check(&pipeline).map_err(Halt::Trouble)?;
         let process = Process { tool, deadline: Instant::now() + tool.time_limit, is_cancelled };
-        let mut arguments = arguments::passes(&pipeline, || Ok(process.run(&["--list-passes".into()], "")?.out))?;
+        let mut arguments =
+            arguments::passes(&pipeline, || Ok(process.run(&["--list-passes".into()], b"")?.into_text()))?;
         arguments.extend(setup.settings.allow_unregistered_dialects.then(|| "--allow-unregistered-dialect".into()));
         Ok(Self { process, arguments, text, fallback })
     }
@@ -64,15 +66,14 @@ impl<'a> Runs<'a> {
         let mut arguments = self.arguments.clone();
         arguments.extend(generic.then(|| "--mlir-print-op-generic".into()));
         let input = self.text.byte_slice(range.bytes()).to_string();
-        let output = self.process.run(&arguments, &input)?;
+        let output = self.process.run(&arguments, input.as_bytes())?;
         let name = self.process.name();
         let mut diagnostics = messages::read(&output.err, &input, range.start, self.fallback);
         if !output.status.success() && !diagnostics.iter().any(Diagnostic::is_error) {
-            let first_line = output.err.lines().find(|line| !line.trim().is_empty()).unwrap_or("it printed nothing");
-            return Err(Halt::Trouble(format!("{name} failed ({}): {first_line:.300}", output.status)));
+            return Err(Halt::Trouble(self.process.failure(&output)));
         }
         diagnostics = diagnostics.into_iter().map(|found| found.with_note(None, format!("{name} says so"))).collect();
-        Ok(Ran { ir: output.status.success().then_some(output.out), diagnostics })
+        Ok(Ran { ir: output.status.success().then(|| output.into_text()), diagnostics })
     }
 }
 

@@ -1,12 +1,14 @@
 //! The language server.
 //!
 //! One thread reads a message, handles it and answers, so messages take effect in order, a request always sees the
-//! text that it was made for, and a keystroke waits for no other thread. Only previews and imports of dialects run
-//! elsewhere. The thread that imports locks the server to put new dialects into effect.
+//! text that it was made for, and a keystroke waits for no other thread. Only previews, the external tool and imports
+//! of dialects run elsewhere. The thread that imports locks the server to put new dialects into effect.
 
 mod actions;
+mod bytecode;
 mod client;
 mod configuration;
+mod control_flow;
 mod diagnostics;
 mod dialects;
 mod dumps;
@@ -111,7 +113,7 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
         }
     }
     server().documents.values_mut().for_each(OpenDocument::stop_previews);
-    crate::external::wait_for_all();
+    crate::external::end_all();
     Ok(server().phase == Phase::ShutDown)
 }
 

@@ -16,8 +16,8 @@ use super::client::Client;
 use super::inlay_hints::inlay_hints;
 use super::transport::ResponseError;
 use super::{
-    Server, actions, diagnostics, dumps, formatting, lenses, lowering, navigation, previews, ranges, semantic_tokens,
-    signature_help, workspace_symbols,
+    Server, actions, bytecode, control_flow, diagnostics, dumps, formatting, lenses, lowering, navigation, previews,
+    ranges, semantic_tokens, signature_help, workspace_symbols,
 };
 use crate::ide;
 use crate::position::{Encoding, Positions};
@@ -40,6 +40,9 @@ pub(super) fn dispatch(server: &Server, id: &Value, method: &str, params: &str) 
             server.answer::<lsp_types::DocumentRangeFormattingRequest>(id, params, formatting::range)
         }
         "mlir/dumpDiff" => server.answer::<dumps::DumpDiffRequest>(id, params, dumps::dump_diff),
+        "mlir/controlFlow" => server.answer::<control_flow::ControlFlowRequest>(id, params, control_flow::control_flow),
+        "mlir/convertFromBytecode" => bytecode::to_text(server, id, params),
+        "mlir/convertToBytecode" => bytecode::from_text(server, id, params),
         "mlir/lowering" => server.answer::<lowering::LoweringRequest>(id, params, lowering::lowering),
         "textDocument/inlayHint" => {
             server.answer_with_preview::<lsp_types::InlayHintRequest>(id, params, inlay_hints, previews::add_casts)

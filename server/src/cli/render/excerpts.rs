@@ -36,10 +36,11 @@ fn with_excerpt<'a>(group: Group<'a>, level: Level<'a>, source: &'a Source<'_>, 
     let start = excerpt.char_indices().nth(before - first).map_or(excerpt.len(), |(offset, _)| offset);
     let end = excerpt.floor_char_boundary(start + range.len() as usize);
     let snippet = Snippet::source(excerpt).line_start(number).annotation(AnnotationKind::Primary.span(start..end));
+    let path = crate::stderr::printable(source.name);
     if first == 0 {
-        return vec![group.element(snippet.path(source.name))];
+        return vec![group.element(snippet.path(path))];
     }
     // The renderer would count the column from where the line was cut.
-    let origin = Origin::path(source.name).line(number).char_column(before + 1);
+    let origin = Origin::path(path).line(number).char_column(before + 1);
     vec![group.element(origin), Group::with_level(level).element(snippet)]
 }
