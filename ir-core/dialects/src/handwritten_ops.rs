@@ -1,25 +1,34 @@
-//! Ops that MLIR defines in C++ alone, so that no spec file has them.
+//! Ops and types that MLIR defines in C++ alone, so that no spec file has them.
 
 use std::sync::Arc;
 
 use ir::DialectSource;
-use ir::spec::{Arity, DialectSpec, OpSpec, ValueSpec};
+use ir::spec::{Arity, DefSpec, DialectSpec, OpSpec, ValueSpec};
 
-/// A dialect's specs, and some more ops. Those take any operands, and leave their syntax and checks to hooks.
+use crate::Hooks;
+
+pub type TypeSpecs = fn() -> Vec<DefSpec>;
+
+/// A dialect's specs, and some more ops and types. The ops take any operands, and leave their syntax and checks to hooks.
 struct Extended {
     source: Arc<dyn DialectSource>,
     ops: Vec<&'static str>,
+    types: Option<TypeSpecs>,
 }
 
-/// `source`, with those of `ops` that belong to `dialect`.
-pub(crate) fn extend(dialect: &str, source: Arc<dyn DialectSource>, ops: &[&'static str]) -> Arc<dyn DialectSource> {
-    let ops: Vec<_> = ops.iter().copied().filter(|op| op.split('.').next() == Some(dialect)).collect();
-    if ops.is_empty() { source } else { Arc::new(Extended { source, ops }) }
+/// `source`, with what `hooks` add to `dialect`.
+pub(crate) fn extend(dialect: &str, source: Arc<dyn DialectSource>, hooks: &Hooks) -> Arc<dyn DialectSource> {
+    let ops: Vec<_> =
+        hooks.handwritten_ops.iter().copied().filter(|op| op.split('.').next() == Some(dialect)).collect();
+    let types = hooks.handwritten_types.iter().find(|(owner, _)| *owner == dialect).map(|(_, specs)| *specs);
+    if ops.is_empty() && types.is_none() { source } else { Arc::new(Extended { source, ops, types }) }
 }
 
 impl DialectSource for Extended {
     fn spec(&self) -> DialectSpec {
-        self.source.spec()
+        let mut spec = self.source.spec();
+        spec.types.extend(self.types.into_iter().flat_map(|specs| specs()));
+        spec
     }
 
     fn op_names(&self) -> Vec<&str> {

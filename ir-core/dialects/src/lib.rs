@@ -38,12 +38,14 @@ mod ptr;
 pub mod quant;
 mod recipes;
 pub mod renames;
+mod recursive_types;
 mod requirements;
 mod rocdl;
 mod scf;
 mod shape;
 mod shaped;
 mod shard;
+mod spirv;
 mod tensor;
 mod toolkit;
 mod tosa;
@@ -90,6 +92,7 @@ fn register_all(hooks: &mut Hooks) {
         scf::register,
         shape::register,
         shard::register,
+        spirv::register,
         tensor::register,
         tosa::register,
         xegpu::register,

@@ -7,6 +7,8 @@ use ir::{Context, DialectSource, Registry};
 use syntax::Syntax;
 use verify::Verifier;
 
+use crate::handwritten_ops::TypeSpecs;
+
 /// The tables that dialects fill.
 #[derive(Default)]
 pub struct Hooks {
@@ -16,6 +18,8 @@ pub struct Hooks {
     pub natives: Vec<(&'static str, NativeFn)>,
     /// Ops that MLIR defines without ODS, by their full names.
     pub handwritten_ops: Vec<&'static str>,
+    /// Specs for the types that a dialect defines without ODS. A type without one might have any interface.
+    pub handwritten_types: Vec<(&'static str, TypeSpecs)>,
 }
 
 impl Hooks {
@@ -44,10 +48,10 @@ impl Toolkit {
     pub fn with_dialects(more: impl IntoIterator<Item = (String, Arc<dyn DialectSource>)>) -> Arc<Self> {
         let mut hooks = Hooks::default();
         crate::register_all(&mut hooks);
-        let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks.handwritten_ops);
-        let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs)));
+        let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks);
+        let bundled: Vec<_> = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs))).collect();
         Arc::new(Self {
-            registry: Arc::new(Registry::new(bundled.chain(more)).with_natives(hooks.natives)),
+            registry: Arc::new(Registry::new(bundled.into_iter().chain(more)).with_natives(hooks.natives)),
             syntax: Arc::new(Syntax::new(hooks.syntax)),
             verifier: Verifier::new(hooks.verify),
         })

@@ -253,6 +253,24 @@ impl Type {
         self.element(cx).unwrap_or(self)
     }
 
+    /// For a dialect's shaped type, the tensor of its shape and element type. Any other type stays as it is, and so does
+    /// one that does not call its parameters `shape` and `elementType`.
+    pub fn as_builtin_shaped(self, cx: &Context) -> Type {
+        let tensor = || {
+            let spec = cx.registry.type_def(self.instance(cx)?.def).filter(|spec| spec.has_trait("ShapedType"))?;
+            let shape = match self.instance(cx)?.params.get(spec.parameter_index("shape")?)? {
+                Some(sizes) => Some(sizes.as_int_array(cx)?.into()),
+                None => None,
+            };
+            Some(cx.ty(TypeKind::Tensor {
+                shape,
+                element: self.param(cx, "elementType")?.as_type(cx)?,
+                encoding: None,
+            }))
+        };
+        tensor().unwrap_or(self)
+    }
+
     pub fn complex_element(self, cx: &Context) -> Option<Type> {
         match self.kind(cx) {
             TypeKind::Complex(element) => Some(*element),

@@ -48,16 +48,21 @@ pub(crate) fn has_no_verifier(name: &str) -> bool {
         RoundingModeOpInterface SafeMemorySlotAccessOpInterface Scalarizable SelectLikeOpInterface Tensorizable \
         AMXIntrinsicOp X86IntrinsicOp \
         TilingInterface VectorUnrollOpInterface Vectorizable ViewLikeOpInterface";
-    NAMES.split(' ').any(|known| known == name)
+    const SPIRV: &str = "ExplicitLodOpInterface FetchOpInterface ImplicitLodOpInterface QueryCapabilityInterface \
+        QueryExtensionInterface QueryMaxVersionInterface QueryMinVersionInterface SamplingOpInterface SignedOp \
+        UnsignedOp UsableInSpecConstantOp";
+    NAMES.split(' ').chain(SPIRV.split(' ')).any(|known| known == name)
 }
 
-/// A dialect's type may be shaped or a float by an interface. We cannot see into those, so they make the view unsure.
+/// A dialect's type may be shaped or a float by an interface. Those that we cannot see into make the view unsure.
 fn types(op: Op<'_>, values: Values<'_>) -> impl Iterator<Item = Type> + Clone {
+    values.types().inspect(move |&ty| doubt_by_interface(op, ty))
+}
+
+fn doubt_by_interface(op: Op<'_>, ty: Type) {
     let cx = op.cx();
-    values.types().inspect(move |ty| {
-        let def = ty.element_or_self(cx).instance(cx).and_then(|instance| cx.registry.type_def(instance.def));
-        op.view.doubt_if(def.is_some_and(|def| def.has_trait("ShapedType") || def.has_trait("FloatType")));
-    })
+    let def = ty.element_or_self(cx).instance(cx).and_then(|instance| cx.registry.type_def(instance.def));
+    op.view.doubt_if(def.is_some_and(|def| def.has_trait("ShapedType") || def.has_trait("FloatType")));
 }
 
 fn all_types(op: Op<'_>) -> impl Iterator<Item = Type> + Clone {
@@ -115,7 +120,9 @@ fn same_type(op: Op<'_>) -> Checked {
 
 fn same_shape(op: Op<'_>) -> Checked {
     has_operands_and_results(op)?;
-    require!(op, compatible_shapes(op.cx(), all_types(op)), "requires the same shape for all operands and results");
+    let shaped = op.results().types().chain(op.operands().types()).map(|ty| ty.as_builtin_shaped(op.cx()));
+    let shaped = shaped.inspect(|&ty| doubt_by_interface(op, ty));
+    require!(op, compatible_shapes(op.cx(), shaped), "requires the same shape for all operands and results");
     Some(())
 }
 

@@ -5,7 +5,7 @@ use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slot, Slots, 
 use verify::SuccessorOperands;
 
 /// The flag's type; the default's block, operands and types; the values; the cases' blocks, operands and types.
-pub(super) const CASES: Directive = {
+pub(crate) const CASES: Directive = {
     use Slot::{Attr, Operand, Successor, Type};
     Directive::new("SwitchOpCases", &[Type, Successor, Operand, Type, Attr, Successor, Operand, Type], parse)
         .printed_by(print)

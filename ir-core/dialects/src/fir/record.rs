@@ -1,7 +1,6 @@
 //! Derived types. A `!fir.type` has only its name as a parameter, so it can refer to itself. Its members are a
 //! declaration of the section, under that name: an array of the length parameters, the fields and whether it is packed.
 
-use std::cell::RefCell;
 use std::fmt::{self, Formatter};
 
 use ir::{Attr, Context, Type};
@@ -9,6 +8,7 @@ use rustc_hash::FxHashSet;
 use syntax::{Brackets, Parsed, Parser, Syntax, Tok};
 
 use super::types::{FirType, Kind};
+use crate::recursive_types::{is_being_printed, while_printing};
 
 /// The length parameters or the fields of a derived type.
 #[derive(Clone, Copy)]
@@ -168,20 +168,14 @@ fn fault_in(lengths: Members<'_>, fields: Members<'_>) -> Option<&'static str> {
     }
 }
 
-thread_local! {
-    /// The derived types being printed. Inside itself, one is only named.
-    static OPEN_RECORDS: RefCell<Vec<Type>> = const { RefCell::new(Vec::new()) };
-}
-
 pub(super) fn print(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
     let ty = FirType::new(cx, Kind::Record.with(cx, params));
     write!(out, "<{}", ty.param(0).and_then(|name| name.as_str(cx)).unwrap_or_default())?;
-    if !OPEN_RECORDS.with_borrow(|open| open.contains(&ty.id)) {
+    if !is_being_printed(ty.id) {
         let (open, close) = if ty.declared_part(2) == Some(Attr::TRUE) { ("<{", "}>") } else { ("{", "}") };
-        OPEN_RECORDS.with_borrow_mut(|open| open.push(ty.id));
-        let written = ty.length_parameters().write("(", ")", out).and_then(|()| ty.fields().write(open, close, out));
-        OPEN_RECORDS.with_borrow_mut(Vec::pop);
-        written?;
+        while_printing(ty.id, || {
+            ty.length_parameters().write("(", ")", out).and_then(|()| ty.fields().write(open, close, out))
+        })?;
     }
     out.write_str(">")
 }

@@ -1,12 +1,12 @@
 //! How the types of `llvm` are written. Inside one of them, the others need no `!llvm.`.
 
-use std::cell::RefCell;
 use std::fmt::{self, Display, Formatter};
 
 use ir::{Attr, Context, DefName, TextRange, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok, Types};
 
 use super::types::{self, TypeList};
+use crate::recursive_types::{is_being_printed, while_printing};
 
 const MNEMONICS: &[&str] =
     &["ptr", "struct", "array", "func", "void", "token", "label", "metadata", "target", "ppc_fp128", "x86_amx"];
@@ -195,18 +195,13 @@ fn struct_body(p: &mut Parser<'_>) -> Parsed<(Type, TextRange)> {
     }
 }
 
-thread_local! {
-    /// The named structs being printed. One can hold itself by way of any other dialect's type.
-    static OPEN_STRUCTS: RefCell<Vec<Type>> = const { RefCell::new(Vec::new()) };
-}
-
 fn print_struct(syntax: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
     let ty = cx.dialect_type(def_name!("llvm.struct"), params);
     let Some(found) = types::as_struct(cx, ty) else { return Ok(()) };
     out.write_str("<")?;
     if let Some(name) = found.name {
         syntax::show_string(name).fmt(out)?;
-        if OPEN_STRUCTS.with_borrow(|open| open.contains(&ty)) {
+        if is_being_printed(ty) {
             return out.write_str(">");
         }
         out.write_str(", ")?;
@@ -215,8 +210,6 @@ fn print_struct(syntax: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mu
         return out.write_str("opaque>");
     }
     out.write_str(if found.is_packed { "packed (" } else { "(" })?;
-    OPEN_STRUCTS.with_borrow_mut(|open| open.push(ty));
-    let written = write_list(found.members.iter().map(|ty| show_inner(syntax, cx, ty)), out);
-    OPEN_STRUCTS.with_borrow_mut(Vec::pop);
-    written.and_then(|()| out.write_str(")>"))
+    while_printing(ty, || write_list(found.members.iter().map(|ty| show_inner(syntax, cx, ty)), out))
+        .and_then(|()| out.write_str(")>"))
 }

@@ -97,7 +97,7 @@ impl<'a> Parser<'a> {
         self.expect(Tok::Greater)?;
         let spelled = self.range_from(start);
         let ty = self.elements_type(start, ty)?;
-        let data = self.dense_data(&payload, ty, start, self.options.keep_payloads)?;
+        let data = self.dense_data(&payload, ty.as_builtin_shaped(self.cx), start, self.options.keep_payloads)?;
         Ok(self.cx.attr(match data {
             Some(data) => AttrKind::DenseElements { ty, data },
             None => self.as_written(spelled, ty),
@@ -178,9 +178,10 @@ impl<'a> Parser<'a> {
 
     fn elements_type(&mut self, place: TextRange, given: Option<Type>) -> Parsed<Type> {
         let ty = given.map_or_else(|| self.colon_type(), Ok)?;
+        let builtin = ty.as_builtin_shaped(self.cx);
         if !self.might_be_shaped(ty) {
             return self.error_at(place, "elements literal must be a shaped type");
-        } else if ty.is_shaped(self.cx) && !ty.has_static_shape(self.cx) {
+        } else if builtin.is_shaped(self.cx) && !builtin.has_static_shape(self.cx) {
             return self.error_at(place, "elements literal type must have static shape");
         }
         Ok(ty)

@@ -1,8 +1,8 @@
 //! One op, in custom or generic form, or one top-level definition.
 
 use ir::{
-    Attr, Diagnostic, Name, NewOp, OpFlags, OpId, OpInfo, OpName, Operand, Rule, Span, TextRange, Traits, Type,
-    ValueName,
+    Attr, Diagnostic, Name, NewOp, OpFlags, OpId, OpInfo, OpName, Operand, RegionId, Rule, Span, TextRange, Traits,
+    Type, ValueName,
 };
 use smallvec::SmallVec;
 
@@ -48,25 +48,7 @@ impl<'a> Parser<'a> {
     pub(super) fn operation(&mut self) -> OpId {
         let (outer_attempt, outer) = (std::mem::take(&mut self.attempt), self.surroundings);
         let start = self.mark();
-        self.attempt.start = self.range().start;
-        let mut draft = Draft {
-            header: Header {
-                info: None,
-                start: self.range().start,
-                indent: self.indent_of(self.token),
-                is_generic: false,
-            },
-            results: SmallVec::new(),
-            name_range: self.range(),
-            after_name: None,
-            new: NewOp::new(OpName::UNREGISTERED),
-            flags: OpFlags::empty(),
-            spelling: None,
-            properties: None,
-            alias_value: None,
-            location: None,
-            arrow: None,
-        };
+        let mut draft = self.start_draft();
         let read = match self.peek() {
             Tok::Hash | Tok::Bang if outer.is_top_level => self.alias_definition(&mut draft),
             Tok::MetadataBegin if outer.is_top_level => self.metadata(&mut draft),
@@ -89,6 +71,53 @@ impl<'a> Parser<'a> {
             self.binder.resolve_unit(self.ir, op, &mut self.findings.unbound);
         }
         op
+    }
+
+    #[inline(always)]
+    fn start_draft(&mut self) -> Draft<'a> {
+        self.attempt.start = self.range().start;
+        Draft {
+            header: Header {
+                info: None,
+                start: self.range().start,
+                indent: self.indent_of(self.token),
+                is_generic: false,
+            },
+            results: SmallVec::new(),
+            name_range: self.range(),
+            after_name: None,
+            new: NewOp::new(OpName::UNREGISTERED),
+            flags: OpFlags::empty(),
+            spelling: None,
+            properties: None,
+            alias_value: None,
+            location: None,
+            arrow: None,
+        }
+    }
+
+    /// A region without braces, whose one block holds the generic op that follows. The op has no result names, and its
+    /// error is that of the op around it.
+    pub fn wrapped_operation(&mut self) -> Parsed<(RegionId, OpId)> {
+        if !self.at(Tok::String) {
+            return self.wrong_token("expected operation name in quotes");
+        }
+        let (outer_attempt, outer) = (std::mem::take(&mut self.attempt), self.surroundings);
+        let mut draft = self.start_draft();
+        let read = self.nested(|p| p.outside_op(|p| p.generic_operation(&mut draft)));
+        let op = read.and_then(|()| self.trailing_location()).map(|location| self.create(Draft { location, ..draft }));
+        let inner = std::mem::replace(&mut self.attempt, outer_attempt);
+        self.surroundings = outer;
+        self.attempt.declares |= inner.declares;
+        if op.is_err() {
+            inner.regions.iter().for_each(|&region| self.ir.erase_region(region));
+            self.attempt.error = self.attempt.error.take().or(inner.error);
+            self.attempt.mentions.extend(inner.mentions);
+        }
+        let (op, region) = (op?, self.empty_region());
+        let block = self.ensure_block(region);
+        self.ir.push_op(block, op);
+        Ok((region, op))
     }
 
     fn whole_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {

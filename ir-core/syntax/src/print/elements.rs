@@ -49,6 +49,7 @@ pub fn write_dense_array_items(cx: &Context, element: Type, values: &[i64], out:
 /// What is inside `dense<...>`.
 pub(super) fn write_dense(cx: &Context, attr: Attr, allow_hex: bool, out: &mut Formatter<'_>) -> fmt::Result {
     let AttrKind::DenseElements { ty, data } = attr.kind(cx) else { return budget::elide(out) };
+    let ty = ty.as_builtin_shaped(cx);
     let shape = ty.shape(cx).unwrap_or_default();
     match (data, ElementLayout::of(cx, ty.element_or_self(cx))) {
         (DenseData::Strings(strings), _) => {

@@ -111,8 +111,8 @@ classes!(ATTR_CLASSES, fn attr_is(cx: &Context, kind: &A) on kind {
     "DenseF64ArrayAttr" => A::DenseArray { element: Type::F64, .. },
     "ElementsAttr" => A::DenseElements { .. } | A::SparseElements { .. } | A::DenseResource { .. },
     "DenseElementsAttr" => A::DenseElements { .. },
-    "DenseIntElementsAttr" => A::DenseElements { ty, .. } if ty.element_or_self(cx).is_integer_or_index(cx),
-    "DenseFPElementsAttr" => A::DenseElements { ty, .. } if ty.element_or_self(cx).is_float(cx),
+    "DenseIntElementsAttr" => A::DenseElements { ty, .. } if element_of(cx, *ty).is_integer_or_index(cx),
+    "DenseFPElementsAttr" => A::DenseElements { ty, .. } if element_of(cx, *ty).is_float(cx),
     "DenseIntOrFPElementsAttr" => A::DenseElements { data: DenseData::Bytes(_) | DenseData::Unread, .. },
     "DenseStringElementsAttr" => A::DenseElements { data: DenseData::Strings(_), .. },
     "SparseElementsAttr" => A::SparseElements { .. },
@@ -122,6 +122,10 @@ classes!(ATTR_CLASSES, fn attr_is(cx: &Context, kind: &A) on kind {
     "TypedAttr" => A::Integer { .. } | A::BigInteger { .. } | A::Float { .. } | A::String { .. }
         | A::DenseElements { .. } | A::SparseElements { .. } | A::DenseResource { .. },
 });
+
+fn element_of(cx: &Context, shaped: Type) -> Type {
+    shaped.as_builtin_shaped(cx).element_or_self(cx)
+}
 
 pub(super) fn float_kind(class: &str) -> Option<FloatKind> {
     FLOAT_CLASSES.iter().find(|(name, _)| *name == class).map(|(_, kind)| *kind)

@@ -8,7 +8,8 @@ use super::{Printer, RegionStyle};
 use crate::show_string;
 
 impl<'a> Printer<'a> {
-    pub(super) fn generic_form(&mut self, op: Op<'a>) {
+    /// The op from its name on, in generic form.
+    pub fn generic_form(&mut self, op: Op<'a>) {
         let (cx, data) = (self.cx, op.data());
         self.write(show_string(op.name_text().as_bytes()));
         self.text("(");
