@@ -104,6 +104,13 @@ pub const REMOVED: &[(&[&str], &str)] = &[
     (&["vector.matrix_multiply"], "use `vector.contract` or `llvm.intr.matrix.multiply`"),
     (&["vector.reshape"], "use `vector.shape_cast`"),
     (&["vector.splat"], "write `vector.broadcast %x : f32 to vector<4xf32>`"),
+    (&["spirv.INTEL.JointMatrixLoad", "spirv.NV.CooperativeMatrixLoad"], "use `spirv.KHR.CooperativeMatrixLoad`"),
+    (&["spirv.INTEL.JointMatrixMad", "spirv.NV.CooperativeMatrixMulAdd"], "use `spirv.KHR.CooperativeMatrixMulAdd`"),
+    (&["spirv.INTEL.JointMatrixStore", "spirv.NV.CooperativeMatrixStore"], "use `spirv.KHR.CooperativeMatrixStore`"),
+    (
+        &["spirv.INTEL.JointMatrixWorkItemLength", "spirv.NV.CooperativeMatrixLength"],
+        "use `spirv.KHR.CooperativeMatrixLength`",
+    ),
 ];
 
 /// Whether an error's line and message show an old spelling.

@@ -112,6 +112,8 @@ macro_rules! models {
 models! {
     /// `FunctionOpInterface`. By default it is the builtin function type in `function_type`.
     signature: fn(Op<'_>) -> Option<Signature>;
+    /// `verifyType` of a function. It runs before the attributes of arguments and results are checked.
+    function_type: Hook;
     /// Replaces the check that a function's entry block matches its signature (`verifyBody`).
     function_body: Hook;
     /// `isDeclaration` of a symbol. A declaration may not be public. By default only a function is one, if it has no

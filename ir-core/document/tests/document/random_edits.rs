@@ -94,6 +94,23 @@ fn an_edited_document_equals_a_fresh_one() {
     }
 }
 
+#[test]
+fn an_op_in_a_region_without_braces_follows_edits() {
+    let text = r#"spirv.module Logical GLSL450 {
+  spirv.SpecConstant @k = 2 : i32
+  spirv.func @f() -> i32 "None" {
+    %a = spirv.Constant 1 : i32
+    %b = spirv.mlir.referenceof @k : i32
+    %c = spirv.SpecConstantOperation wraps "spirv.IAdd"(%a, %b) : (i32, i32) -> i32
+    %d = spirv.SpecConstantOperation wraps "spirv.Not"(%c) : (i32) -> i32
+    spirv.ReturnValue %d : i32
+  }
+  spirv.EntryPoint "Vertex" @f
+}
+"#;
+    seeds().for_each(|seed| edit_at_random(&mut Rng::with_seed(seed), seed, text, Settings::default()));
+}
+
 pub fn edit_at_random(rng: &mut Rng, seed: u64, text: &str, settings: Settings) {
     let mut text = text[..text.floor_char_boundary(3000)].to_owned();
     let mut document = Document::new(toolkit(), settings, &text);

@@ -6,10 +6,14 @@ use crate::{analyse, toolkit};
 
 /// Whether all of MLIR's checks are known, for the last op at the top of `text`.
 fn is_complete(text: &str) -> bool {
+    is_complete_for(&toolkit().verifier, text)
+}
+
+fn is_complete_for(verifier: &verify::Verifier, text: &str) -> bool {
     let analysis = analyse(text);
     let section = &analysis.sections()[0];
     let (ir, view) = (section.ir(), View::new(section.cx(), section.ir()));
-    toolkit().verifier.is_complete(view.op(ir[ir.root_block()].last().unwrap()))
+    verifier.is_complete(view.op(ir[ir.root_block()].last().unwrap()))
 }
 
 #[test]
@@ -22,8 +26,10 @@ fn an_op_is_complete_if_ods_or_hooks_cover_it() {
 fn an_op_is_incomplete_if_any_check_is_unknown() {
     assert!(!is_complete(r#""other.op"() : () -> ()"#));
     assert!(!is_complete("%0 = ub.poison : !other.type"));
-    assert!(!is_complete(r#"%0 = ub.poison {spirv.other} : f32"#));
-    assert!(!is_complete(r#"%0 = "spirv.Constant"() <{value = 0 : i32}> : () -> i32"#));
+    let without_hooks = verify::Verifier::new(verify::Hooks::default());
+    assert!(is_complete_for(&without_hooks, "%0 = ub.poison : f32"));
+    assert!(!is_complete_for(&without_hooks, "%0 = ub.poison {spirv.other} : f32"));
+    assert!(!is_complete_for(&without_hooks, "%0 = spirv.Constant 0 : i32"));
 }
 
 #[test]

@@ -17,6 +17,7 @@ pub(crate) fn signature(hooks: &OpHooks, op: Op<'_>) -> Option<Signature> {
 pub(crate) fn function(checker: &mut Checker<'_, '_>) -> Checked {
     let (op, hooks) = (checker.op, &checker.plan.hooks);
     let signature = signature(hooks, op)?;
+    hooks.function_type.map_or(Some(()), |check| check(op))?;
     check_slots(checker, "arg_attrs", "argument", Slot::Argument, signature.inputs.len())?;
     check_slots(checker, "res_attrs", "result", Slot::Result, signature.results.len())?;
     ensure!(op, op.regions().len() == 1, "expects one region");

@@ -13,7 +13,12 @@ pub(super) fn register(hooks: &mut Hooks) {
     whole(hooks, ["spirv.Return", "spirv.ReturnValue"], returns);
     whole(hooks, "spirv.ARM.GraphOutputs", outputs);
     hooks
-        .function_body("spirv.func", function)
+        .function_type("spirv.func", function_type)
+        .function_body("spirv.func", |op| check_entry_block(op, signature(op)?.0))
+        .function_type("spirv.ARM.Graph", |op| {
+            ensure!(op, !signature(op)?.1.is_empty(), "there should be at least one result");
+            Some(())
+        })
         .function_body("spirv.ARM.Graph", graph)
         .symbol_uses("spirv.FunctionCall", call)
         .complete(["spirv.func", "spirv.ARM.Graph", "spirv.FunctionCall"]);
@@ -23,11 +28,10 @@ fn signature(function: Op<'_>) -> Option<(&[Type], &[Type])> {
     function.type_attr("function_type")?.as_function(function.cx())
 }
 
-fn function(op: Op<'_>) -> Checked {
+fn function_type(op: Op<'_>) -> Checked {
     let (inputs, results) = signature(op)?;
     ensure!(op, results.len() <= 1, "cannot have more than one result");
-    inputs.iter().enumerate().try_for_each(|(index, &ty)| aliasing(op, index, ty))?;
-    check_entry_block(op, inputs)
+    inputs.iter().enumerate().try_for_each(|(index, &ty)| aliasing(op, index, ty))
 }
 
 /// An argument that leads to physical storage must say whether it may alias.
@@ -102,7 +106,6 @@ fn call(op: Op<'_>) -> Checked {
 
 fn graph(op: Op<'_>) -> Checked {
     let (cx, (inputs, results)) = (op.cx(), signature(op)?);
-    ensure!(op, !results.is_empty(), "there should be at least one result");
     for (noun, types) in [("argument", inputs), ("result", results)] {
         for (index, ty) in types.iter().enumerate() {
             let is_tensor = ty.is(cx, def_name!("spirv.arm.tensor"));
