@@ -58,23 +58,27 @@ fn rules() {
 
 #[test]
 fn commands() {
-    keep_page_current("cli.md", include_str!("cli.md"), help_sections(&[], &[]).trim_start());
+    // This command has no options of its own.
+    let help = output(&["schema", "-h"]);
+    let shared: Vec<String> = help.lines().map(words).filter(|line| line.starts_with('-')).collect();
+    keep_page_current("cli.md", include_str!("cli.md"), help_sections(&[], &shared).trim_start());
 }
 
-/// The help of a command and of those below it, without the options that `inherited` has.
-fn help_sections(command: &[&str], inherited: &[String]) -> String {
+fn words(line: &str) -> String {
+    line.replace("(see more with '--help')", "").split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The help of a command and of those below it. Only the first has the options that all share.
+fn help_sections(command: &[&str], shared: &[String]) -> String {
     let help = output(&[command, &["-h"]].concat()).replace("mlir-analyzer.exe", "mlir-analyzer");
-    let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
-    let own: Vec<&str> = help.lines().map(str::trim_end).filter(|line| !inherited.contains(&words(line))).collect();
-    let (title, own) = ([&["mlir-analyzer"], command].concat().join(" "), own.join("\n"));
+    let is_shown = |line: &&str| command.is_empty() || !shared.contains(&words(line));
+    let own = help.lines().map(str::trim_end).filter(is_shown).collect::<Vec<_>>().join("\n");
+    let title = [&["mlir-analyzer"], command].concat().join(" ");
     let mut text = format!("\n## {title}\n\n```text\n{}\n```\n", own.trim_end_matches("Options:").trim_end());
 
-    let options = help.lines().map(words).filter(|line| line.starts_with('-'));
-    let options = options.chain(["-h, --help Print help".to_owned()]);
-    let inherited: Vec<String> = inherited.iter().cloned().chain(options).collect();
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     for name in listed.map_while(|line| line.split_whitespace().next()).filter(|name| *name != "help") {
-        text += &help_sections(&[command, &[name]].concat(), &inherited);
+        text += &help_sections(&[command, &[name]].concat(), shared);
     }
     text
 }

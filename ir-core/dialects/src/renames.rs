@@ -158,6 +158,49 @@ pub const RESPELT: &[(IsOld, &str)] = &[
         |line, _| line.contains("vector.") && (line.contains("<maxf>") || line.contains("<minf>")),
         "`maxf` and `minf` are now `maxnumf` and `minnumf`, or `maximumf` and `minimumf`, which pass on a NaN",
     ),
+    (
+        |line, message| {
+            message.contains("dimensions in MNK dimension list") && (line.contains("ma %") || line.contains("ma("))
+        },
+        "the sizes `m`, `n` and `k` now follow the op's name, as in `amdgpu.mfma 32x32x8 %a * %b + %c`",
+    ),
+    (
+        |line, message| message.contains("'amx.tile_") && message.contains("must be tile") && line.contains("vector<"),
+        "a tile is no longer a vector, but has a type such as `!amx.tile<16x32xbf16>`",
+    ),
+    (
+        |line, message| line.contains("gpu.rotate %") && message.contains("expected attribute value"),
+        "the offset and the width are now numbers, as in `gpu.rotate %x, 1, 32 : f32`",
+    ),
+    (
+        |line, message| line.contains("llvm.intr.lifetime.") && message.contains("expected SSA operand"),
+        "there is no longer a size: write `llvm.intr.lifetime.start %p : !llvm.ptr`",
+    ),
+    (
+        |line, _| {
+            line.contains("#llvm.memory_effects<") && line.contains("inaccessibleMem") && !line.contains("errnoMem")
+        },
+        "`#llvm.memory_effects` now also needs `errnoMem`, `targetMem0` and `targetMem1`",
+    ),
+    (
+        |line, message| line.contains("nvvm.convert.") && line.contains("x2 <") && message.contains("SSA operand"),
+        "the format is now a float type at the end, as in `%a, %b : i16 (f6E2M3FN)`",
+    ),
+    (
+        |_, message| message.contains("matrix' op requires attribute 'eltType'"),
+        "it now needs `shape = #nvvm.ld_st_matrix_shape<m = 8, n = 8>` and `eltType = #nvvm.ld_st_matrix_elt_type<b16>`",
+    ),
+    (
+        |line, message| message.contains("'tosa.") && line.contains("mode = \"") && message.contains("mode' failed"),
+        "a mode is no longer a string: write it without quotes, as in `nan_mode = IGNORE`",
+    ),
+    (
+        |line, _| {
+            line.split_once("structured.fuse %")
+                .is_some_and(|(_, rest)| rest.contains('[') && !rest.contains("tile_sizes ["))
+        },
+        "the sizes now follow a keyword, as in `transform.structured.fuse %op tile_sizes [4, 8] interchange [1, 0]`",
+    ),
 ];
 
 pub fn may_be_about_old_text(diagnostic: &Diagnostic) -> bool {

@@ -73,9 +73,18 @@ fn each_old_spelling_has_its_note() {
         "%0 = tosa.reshape %t {new_shape = array<i64: 4>} : (tensor<4xf32>) -> tensor<4xf32>",
         "%0 = vector.extract %v[0] : vector<4xf32>",
         "%0 = vector.reduction <maxf>, %v : vector<4xf32> into f32",
+        "amdgpu.wmma %v * %v + %v : vector<4xf32>, vector<4xf32>, vector<4xf32>",
+        "%0 = amx.tile_zero : vector<16x16xf32>",
+        "%0:2 = gpu.rotate %v, %i, %i : vector<4xf32>",
+        "llvm.intr.lifetime.end 4, %p : !llvm.ptr",
+        "llvm.call @f() {memory_effects = #llvm.memory_effects<other = none, argMem = none, inaccessibleMem = none>}",
+        "%0 = nvvm.convert.f32x2.to.f6x2 <e2m3> %i, %i : i16",
+        "%0 = nvvm.ldmatrix %p {num = 1 : i32, layout = #nvvm.mma_layout<row>} : (!llvm.ptr) -> i32",
+        r#"%0 = tosa.maximum %t, %t {nan_mode = "IGNORE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>"#,
+        "%0:2 = transform.structured.fuse %i [4] : (index) -> (index, index)",
     ];
     assert_eq!(ops.len(), RESPELT.len());
-    let header = "func.func @f(%i: index, %m: memref<4xf32>, %t: tensor<4xf32>, %v: vector<4xf32>)";
+    let header = "func.func @f(%i: index, %p: !llvm.ptr, %m: memref<4xf32>, %t: tensor<4xf32>, %v: vector<4xf32>)";
     let lacks_note =
         |(op, (_, note)): &(&&str, &(_, &str))| !advice(&format!("{header} {{\n{op}\nreturn\n}}")).contains(note);
     let unnoted: Vec<_> = ops.iter().zip(RESPELT).filter(lacks_note).map(|(op, _)| op).collect();
