@@ -17,11 +17,14 @@ mod editor;
 mod expectations;
 mod formatting;
 mod frames;
+mod fuzz;
 mod generated;
 mod hover;
 mod inlay_hints;
 mod lit;
 mod lowering;
+#[path = "../ir-core/document/tests/document/mutation.rs"]
+mod mutation;
 mod navigation;
 mod openmp;
 mod outline;

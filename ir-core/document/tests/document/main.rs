@@ -2,7 +2,9 @@
 
 mod edits;
 mod fixtures;
+mod fuzz;
 mod lit_edits;
+mod mutation;
 mod openmp;
 mod previews;
 mod random_edits;

@@ -1,86 +1,12 @@
-//! Seeded random edits, each compared with a fresh analysis. `SEEDS=100..2000` tries more.
+//! Seeded random edits, each compared with a fresh analysis.
 
 use document::{Document, Settings};
 use fastrand::Rng;
 use ir::TextRange;
 
+use crate::mutation::{random_edit, seeds};
 use crate::state::assert_equals_fresh;
 use crate::{fixtures, toolkit};
-
-const FRAGMENTS: &[&str] = &[
-    "{",
-    "}",
-    "(",
-    ")",
-    "<",
-    ">",
-    "[",
-    "]",
-    "\"",
-    "%",
-    "@",
-    "^",
-    "#",
-    "!",
-    ":",
-    ",",
-    "=",
-    " ",
-    "\n",
-    "\r",
-    "",
-    "",
-    "",
-    "//",
-    "\n// -----\n",
-    "-",
-    "%a",
-    "%0",
-    "i32",
-    "}\n",
-    "module {\n",
-    "é😀",
-    "^bb1:\n",
-    " loc(#l)",
-    "\n#l = loc(\"a\")\n",
-    "\n%a = \"demo.value\"() : () -> i32\n",
-    "\nfunc.func @f() {\n",
-    "\nother.op %a {\n",
-    "\n!t = i32\n",
-    "{-#",
-];
-
-pub fn seeds() -> std::ops::Range<u64> {
-    let range = std::env::var("SEEDS").unwrap_or_else(|_| "0..40".to_owned());
-    let (from, to) = range.split_once("..").unwrap();
-    from.parse().unwrap()..to.parse().unwrap()
-}
-
-fn random_edit(rng: &mut Rng, text: &str) -> (TextRange, String) {
-    let lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let words: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric() && !"%@^#!_.".contains(c)).collect();
-    let range_of = |part: &str| TextRange::at((part.as_ptr() as usize - text.as_ptr() as usize) as u32, part.len());
-    let mut pick = |parts: &[&str]| rng.choice(parts).map_or(TextRange::default(), |part| range_of(part));
-    let (line, other_line, word, other_word) = (pick(&lines), pick(&lines), pick(&words), pick(&words));
-    match rng.u32(..8) {
-        0 => (line, String::new()),
-        1 => (TextRange::empty(line.start), text[other_line.bytes()].to_owned()),
-        2 => (word, text[other_word.bytes()].to_owned()),
-        3 => {
-            // Another name of the same kind keeps the syntax whole, which is what tests names and checks.
-            let sigil = rng.choice(['%', '%', '%', '@', '^', '#']).unwrap();
-            let names = words.iter().filter(|word| word.starts_with(sigil));
-            let names: Vec<&str> = names.map(|word| word.trim_end_matches(|c: char| !c.is_alphanumeric())).collect();
-            let mut name = || rng.choice(&names).map_or(TextRange::default(), |name| range_of(name));
-            (name(), text[name().bytes()].to_owned())
-        }
-        _ => {
-            let start = text.floor_char_boundary(rng.usize(..=text.len()));
-            let end = text.floor_char_boundary(start + rng.choice([0, 0, 1, 5, 80]).unwrap());
-            (TextRange::new(start as u32, end as u32), rng.choice(FRAGMENTS).unwrap().to_string())
-        }
-    }
-}
 
 #[test]
 fn an_edited_document_equals_a_fresh_one() {

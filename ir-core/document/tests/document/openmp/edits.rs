@@ -7,7 +7,8 @@ use lowering::openmp::Side;
 use super::findings::FILES;
 use super::{LOOP, nested};
 use crate::edits::replace;
-use crate::random_edits::{edit_at_random, seeds};
+use crate::mutation::seeds;
+use crate::random_edits::edit_at_random;
 use crate::toolkit;
 
 fn offload_module() -> String {
