@@ -40,7 +40,8 @@ impl<'a> Datum<'a> {
             Self::Bool(truth) => Some(*truth),
             Self::Null => Some(false),
             Self::Int(value) => Some(*value != 0),
-            Self::Type(_) | Self::Attr(_) | Self::Op(_) => Some(true),
+            // A string converts only as the content of a `std::optional`.
+            Self::Type(_) | Self::Attr(_) | Self::Op(_) | Self::Str(_) => Some(true),
             _ => None,
         }
     }

@@ -20,7 +20,7 @@ pub(super) fn call<'a>(cx: &'a Context, function: Function, arguments: &[Datum<'
         (Function::TypeOf, Datum::Attr(attr)) => attr_type(cx, *attr)?.into(),
         (Function::TypeOf | Function::Members, Datum::Values(_)) | (Function::TypeOf, Datum::Type(_)) => first.clone(),
         (Function::Value, Datum::Attr(attr)) if attr.instance(cx).is_some() => parameter(cx, first, "value")?,
-        (Function::Value, Datum::Attr(_)) => list(),
+        (Function::Value, Datum::Attr(_) | Datum::Null) => list(),
         (Function::Signed | Function::Unsigned, Datum::Attr(attr)) => {
             extended(cx, *attr, function == Function::Signed)?
         }
