@@ -6,7 +6,8 @@ use verify::{Hook, Types};
 
 use super::elements;
 use crate::enum_attrs::enum_attr;
-use crate::gpu::{address_space, has_unit_inner_stride, is_workgroup_memory};
+use crate::gpu::{address_space, is_workgroup_memory};
+use crate::shaped::has_unit_inner_stride;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
     ("amdgpu.fat_raw_buffer_cast", buffer_cast),

@@ -6,7 +6,7 @@ use verify::{Hooks, compatible_shape};
 use super::types::Matrix;
 use crate::enum_attrs::keyword_of;
 use crate::requirements::add_complete;
-use crate::shaped::{check_dynamic_sizes, layout_symbols};
+use crate::shaped::{check_dynamic_sizes, has_unit_inner_stride, layout_symbols};
 
 pub(super) fn register(hooks: &mut Hooks) {
     add_complete(
@@ -31,11 +31,6 @@ pub(crate) fn address_space(cx: &Context, memref: Type) -> Option<&str> {
 pub(crate) fn is_workgroup_memory(cx: &Context, memref: Type) -> bool {
     memref.memory_space(cx).and_then(|space| space.as_int(cx)) == Some(3)
         || address_space(cx, memref) == Some("workgroup")
-}
-
-/// `None` if the layout is a dialect's.
-pub(crate) fn has_unit_inner_stride(cx: &Context, memref: Type) -> Option<bool> {
-    Some(memref.is_strided(cx)? && memref.strided(cx)?.strides.last().is_none_or(|stride| *stride == 1))
 }
 
 fn alloc(op: Op<'_>) -> Checked {

@@ -8,7 +8,7 @@ mod memory;
 mod subgroups;
 mod types;
 
-pub(crate) use memory::{address_space, has_unit_inner_stride, is_workgroup_memory};
+pub(crate) use memory::{address_space, is_workgroup_memory};
 
 use crate::Hooks;
 

@@ -4,7 +4,8 @@ use ir::{Checked, Op, Type, Value, ensure, ensure_plain};
 use verify::Hook;
 
 use super::described;
-use crate::gpu::{has_unit_inner_stride, is_workgroup_memory};
+use crate::gpu::is_workgroup_memory;
+use crate::shaped::has_unit_inner_stride;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
     ("nvgpu.device_async_copy", copy),

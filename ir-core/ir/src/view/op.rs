@@ -181,7 +181,9 @@ impl<'a> Op<'a> {
     /// The keyword of an enum that is stored as an integer.
     pub fn enum_keyword(self, name: &str) -> Option<&'a str> {
         match &self.spec()?.attributes.iter().find(|spec| spec.name == name)?.constraint.kind {
-            crate::spec::AttrKind::Enum(spec) => spec.keyword_of(self.enum_attr(name)?.cast_unsigned()),
+            crate::spec::AttrKind::Enum(spec) | crate::spec::AttrKind::Property(crate::spec::ParamKind::Enum(spec)) => {
+                spec.keyword_of(self.enum_attr(name)?.cast_unsigned())
+            }
             _ => None,
         }
     }

@@ -172,8 +172,12 @@ impl Class {
         let def = || definition(cx, value).map(|(_, def)| def);
         let supplied = |name| native(cx, name, std::slice::from_ref(value)).truth();
         match self {
-            // No type that a hook adds to those of ODS is a float.
-            Self::Builtin(name) if name == "FloatType" && instance.is_some() && def().is_none() => Some(false),
+            // No type that a hook adds to those of ODS is a float or a tensor.
+            Self::Builtin(name)
+                if matches!(name.as_str(), "FloatType" | "TensorType") && instance.is_some() && def().is_none() =>
+            {
+                Some(false)
+            }
             Self::Builtin(name) if !is_builtin && OPEN_CLASSES.contains(&name.as_str()) => Some(def()?.has_trait(name)),
             Self::Builtin(name) => match value {
                 Datum::Type(ty) => {
