@@ -35,6 +35,7 @@ pub(crate) fn of_types(name: &str) -> Option<Hook> {
 pub(crate) fn has_no_verifier(name: &str) -> bool {
     const NAMES: &str = "AffineScope AlignmentAttrOpInterface AlwaysSpeculatableImplTrait ArgAndResultAttrsOpInterface \
         ArithFastMathInterface ArithIntegerOverflowFlagsInterface ArithRoundingModeInterface AutomaticAllocationScope \
+        AnchorLayoutInterface AsyncOpInterface BasicPtxBuilderInterface \
         BufferizableOpInterface BytecodeOpInterface CallOpInterface CallableOpInterface ConditionallySpeculatable \
         ConstantLike DerivedAttributeOpInterface DestructurableAccessorOpInterface DestructurableAllocationOpInterface \
         DisjointFlagInterface DistinctObjectsTrait ExactFlagInterface FPExceptionBehaviorOpInterface \

@@ -140,7 +140,8 @@ impl<'a> Reader<'_, 'a> {
                     self.properties = Some(self.p.attr()?);
                     self.p.expect(Tok::Greater)?;
                 }
-                Item::PropDict => {}
+                // MLIR still asks for the required properties, even if `attr-dict` has them.
+                Item::PropDict => self.properties = Some(self.p.cx.dictionary_attr([])),
                 Item::Custom(custom) => self.custom(custom)?,
                 Item::Optional(group) => self.optional_group(group)?,
                 Item::Clauses(clauses) => self.clauses(clauses)?,
