@@ -23,10 +23,12 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn parse_attributions<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, allows_attrs: bool) -> Parsed<Vec<Argument>> {
     let mut all = Vec::new();
     for (keyword, attrs) in ATTRIBUTIONS {
-        let buffers = match p.eat_keyword(keyword) {
-            true => p.collect(Brackets::Paren, |p| p.argument_with(true, allows_attrs))?,
-            false => Vec::new(),
-        };
+        let mut buffers = Vec::new();
+        if p.eat_keyword(keyword) {
+            p.list_in(Brackets::Paren, " in argument list", |p| {
+                p.argument_with(true, allows_attrs).map(|buffer| buffers.push(buffer))
+            })?;
+        }
         if keyword == "workgroup" {
             p.add_attr(op, WORKGROUP_COUNT, p.cx.integer_attr(buffers.len() as u64, Type::I64));
         }
@@ -98,7 +100,14 @@ struct Level {
 
 impl Level {
     fn parse(p: &mut Parser<'_>) -> Parsed<Self> {
-        let mut level = Self { ids: p.counted_operands(Brackets::Paren, 3)?.into_vec(), ..Self::default() };
+        let start = p.range();
+        let mut level = Self { ids: p.operands(Brackets::Paren)?.into_vec(), ..Self::default() };
+        match level.ids.len() {
+            // MLIR does not count them, so the last may go without a name.
+            2 => level.ids.push(Use::NONE),
+            3 => {}
+            _ => return p.fail_at(start, "expected 3 operands"),
+        }
         p.expect_keyword("in")?;
         for separator in [Tok::LParen, Tok::Comma, Tok::Comma] {
             p.expect(separator)?;
