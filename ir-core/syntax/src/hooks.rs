@@ -10,12 +10,16 @@ pub type ParseOp = for<'a> fn(&mut Parser<'a>, &mut OpState<'a>) -> Parsed;
 pub type PrintOp = for<'a> fn(&mut Printer<'a>, Op<'a>) -> Checked;
 /// The name for an op's results, without the `%`. It must not start with a digit or with `arg`.
 pub type NameResults = fn(Op<'_>) -> Option<String>;
+/// The name for an entry argument of an op's regions, by its position.
+pub type NameArgument = fn(Op<'_>, usize) -> Option<&'static str>;
 
 #[derive(Default)]
 pub struct Hooks {
     parsers: OpMap<ParseOp>,
     pub(crate) printers: OpMap<PrintOp>,
     pub(crate) result_names: OpMap<NameResults>,
+    pub(crate) group_names: OpMap<&'static str>,
+    pub(crate) argument_names: OpMap<NameArgument>,
     pub(crate) inference: OpMap<InferResults>,
     pub(crate) directives: format::Directives,
     pub(crate) defs: defs::Hooks,
@@ -35,6 +39,16 @@ impl Hooks {
     /// What results are called in custom form, in place of a number.
     pub fn name_results(&mut self, ops: impl Into<OpSet>, name: NameResults) {
         self.result_names.insert_all(ops, name);
+    }
+
+    /// Fixed names for results. Each row has an op, and a word for each of its groups of results in ODS.
+    pub fn name_result_groups(&mut self, rows: &[(&str, &'static str)]) {
+        rows.iter().for_each(|&(op, names)| self.group_names.insert_all(op, names));
+    }
+
+    /// What entry arguments are called in custom form, in place of `%argN`.
+    pub fn name_arguments(&mut self, ops: impl Into<OpSet>, name: NameArgument) {
+        self.argument_names.insert_all(ops, name);
     }
 
     /// A `custom<Name>` directive of one dialect's ops. It wins over a shared one.

@@ -12,6 +12,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     casts::register(&mut hooks.verify);
     select::register(hooks);
     hooks.verify.op("arith.constant", verify_constant).complete("arith.constant");
+    hooks.syntax.name_result_groups(&[
+        ("arith.addui_extended", "sum overflow"),
+        ("arith.mulsi_extended", "low high"),
+        ("arith.mului_extended", "low high"),
+    ]);
     hooks.syntax.name_results("arith.constant", constant_name);
 }
 

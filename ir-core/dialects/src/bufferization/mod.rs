@@ -5,7 +5,8 @@ mod verify;
 
 use std::iter::repeat_n;
 
-use ir::Type;
+use ir::spec::Datum;
+use ir::{Context, Type};
 
 use crate::Hooks;
 
@@ -15,4 +16,13 @@ pub(crate) fn register(hooks: &mut Hooks) {
     hooks.infer_results("bufferization.dealloc", |inputs| {
         Some(repeat_n(Type::I1, inputs.operand_group("retained")?.len()).collect())
     });
+    hooks.natives.push(("TensorLikeType", |cx, of| is_like(cx, of, Type::is_tensor)));
+    hooks.natives.push(("BufferLikeType", |cx, of| is_like(cx, of, Type::is_memref)));
+}
+
+/// C++ attaches these interfaces to builtin types, and may do so to those of any dialect.
+fn is_like<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(Type, &Context) -> bool) -> Datum<'a> {
+    let ty = arguments.first().and_then(Datum::as_type);
+    let builtin = ty.filter(|&ty| test(ty, cx) || ty.is_exact() && ty.instance(cx).is_none());
+    builtin.map_or(Datum::Unknown, |ty| Datum::Bool(test(ty, cx)))
 }

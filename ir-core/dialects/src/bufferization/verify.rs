@@ -1,6 +1,6 @@
 //! The checks of `bufferization`'s ops and attributes.
 
-use ir::{Attr, AttrKind, Checked, Op, Type, ensure, ensure_plain};
+use ir::{Attr, AttrKind, Checked, Op, ensure, ensure_plain, op_name};
 use verify::{Hooks, Slot, compatible_shape};
 
 use crate::shaped::check_dynamic_sizes;
@@ -12,9 +12,10 @@ pub(super) fn register(hooks: &mut Hooks) {
         .destination_inits("bufferization.materialize_in_destination", |op| Some(op.operand_group("dest")))
         .op("bufferization.materialize_in_destination", materialize)
         .complete(["bufferization.alloc_tensor", "bufferization.dealloc", "bufferization.materialize_in_destination"])
-        .op("bufferization.to_buffer", |op| same_contents(op, op.operand("tensor")?.ty(), op.result_at(0)?.ty()))
-        .op("bufferization.to_tensor", |op| same_contents(op, op.result_at(0)?.ty(), op.operand("buffer")?.ty()))
-        .complete(["bufferization.to_buffer", "bufferization.to_tensor"])
+        // The interface has no verifier, but its place among the traits is where MLIR compares the two types.
+        .op_trait("BufferizableOpInterface", same_contents)
+        .complete(["bufferization.to_buffer", "bufferization.to_tensor", "bufferization.clone"])
+        .complete("bufferization.dealloc_tensor")
         .dialect_attribute("bufferization", op_attribute)
         .slot_attribute("bufferization", argument_attribute);
 }
@@ -27,12 +28,20 @@ fn alloc_tensor(op: Op<'_>) -> Checked {
     Some(())
 }
 
-fn same_contents(op: Op<'_>, tensor: Type, buffer: Type) -> Checked {
-    let cx = op.cx();
-    let elements = (tensor.element(cx)?, buffer.element(cx)?);
-    ensure_plain!(op, tensor.shape(cx) == buffer.shape(cx), "shapes do not match");
-    ensure_plain!(op, elements.0 == elements.1, "element types do not match");
-    Some(())
+/// MLIR gives two errors, and tests expect both.
+fn same_contents(op: Op<'_>) -> Checked {
+    if !op.is(op_name!("bufferization.to_buffer")) && !op.is(op_name!("bufferization.to_tensor")) {
+        return Some(());
+    }
+    let (cx, from, to) = (op.cx(), op.operand_at(0)?.ty(), op.result_at(0)?.ty());
+    let elements = (from.element(cx)?, to.element(cx)?);
+    let reason = match (from.shape(cx) == to.shape(cx), elements.0 == elements.1) {
+        (true, true) => return Some(()),
+        (false, _) => "shapes do not match",
+        (_, false) => "element types do not match",
+    };
+    let _: Checked = op.error(reason).emit();
+    op.op_error("failed to verify that specified tensor and buffer types match").emit()
 }
 
 fn dealloc(op: Op<'_>) -> Checked {

@@ -116,7 +116,7 @@ fn verify_contract(op: Op<'_>) -> Checked {
     for ((map, ty), side) in maps.iter().zip(op.operands().types()).zip([0, 0, 1]) {
         ensure_plain!(op, map.is_projected_permutation(false), "provided affine_map is not a projected permutation");
         if ty.is_shaped(cx) {
-            let fits = ty.rank(cx)? == map.results.len();
+            let fits = ty.rank(cx).unwrap_or(0) == map.results.len();
             ensure_plain!(op, fits, "ranks of shaped operand and results of corresponding affine_map differ");
         } else {
             let fits = map.results.is_empty();

@@ -31,17 +31,17 @@ fn projection(loops: usize, dims: impl Iterator<Item = usize>) -> Cow<'static, A
     Cow::Owned(AffineMap { dims: loops as u32, symbols: 0, results: dims.map(|d| AffineExpr::Dim(d as u32)).collect() })
 }
 
-/// A vector counts as one element.
-fn indexed_shape(cx: &ir::Context, ty: Type) -> Option<&[i64]> {
-    if ty.is_shaped(cx) && !ty.is_vector(cx) { ty.shape(cx) } else { Some(&[]) }
+/// A vector counts as one element, and so does what has no rank.
+fn indexed_shape(cx: &ir::Context, ty: Type) -> &[i64] {
+    ty.shape(cx).filter(|_| !ty.is_vector(cx)).unwrap_or_default()
 }
 
 impl<'a> Indexing<'a> {
     /// `None` for an op that is not one of `linalg`'s own, or that is too broken to tell.
     pub fn of(op: Op<'a>) -> Option<Self> {
         let (cx, name, count) = (op.cx(), op.name(), op.operands().len());
-        let rank = |ty: Type| indexed_shape(cx, ty).map(<[i64]>::len);
-        let output_rank = || rank(inits(op)?.types().next()?);
+        let rank = |ty: Type| indexed_shape(cx, ty).len();
+        let output_rank = || inits(op)?.types().next().map(rank);
         let written = |name: &str| {
             op.array_attr(name)?.iter().map(|map| map.as_affine_map(cx).map(Cow::Borrowed)).collect::<Option<_>>()
         };
@@ -56,8 +56,8 @@ impl<'a> Indexing<'a> {
             let maps = if op.has_attr(replaced) {
                 written(replaced)?
             } else if named.maps.is_empty() {
-                let map = |ty| Some(if rank(ty)? == 0 { projection(loops, 0..0) } else { identity(loops) });
-                op.operands().types().map(map).collect::<Option<_>>()?
+                let map = |ty| if rank(ty) == 0 { projection(loops, 0..0) } else { identity(loops) };
+                op.operands().types().map(map).collect()
             } else {
                 steps = window_steps(op)?;
                 named.maps.iter().map(Cow::Borrowed).collect()
@@ -78,7 +78,7 @@ impl<'a> Indexing<'a> {
             let source = (0..loops).filter_map(|dim| order.iter().position(|&from| from == dim as i64));
             (loops, [projection(loops, source), identity(loops)].into_iter().collect())
         } else if name == op_name!("linalg.reduce") {
-            let (loops, outputs) = (rank(inputs(op)?.types().next()?)?, inits(op)?.len());
+            let (loops, outputs) = (rank(inputs(op)?.types().next()?), inits(op)?.len());
             let inputs = std::iter::repeat_n(identity(loops), count - outputs);
             (loops, inputs.chain(std::iter::repeat_n(without(loops)?, outputs)).collect())
         } else {
@@ -94,8 +94,7 @@ impl<'a> Indexing<'a> {
             maps == operands,
             "expected the number of indexing_map ({maps}) to be equal to the number of input/output operands ({operands})"
         );
-        let shapes: SmallVec<[&[i64]; 5]> =
-            op.operands().types().map(|ty| indexed_shape(cx, ty)).collect::<Option<_>>()?;
+        let shapes: SmallVec<[&[i64]; 5]> = op.operands().types().map(|ty| indexed_shape(cx, ty)).collect();
         for (number, (map, shape)) in self.maps.iter().zip(&shapes).enumerate() {
             ensure!(op, map.symbols == 0, "unexpected symbols in indexing_map #{number}");
             let (rank, results) = (shape.len(), map.results.len());

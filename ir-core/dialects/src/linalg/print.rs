@@ -23,6 +23,18 @@ pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
     hooks.print_op("linalg.transpose", |out, op| with_implied_results(out, op, Some("permutation")));
     hooks.print_op("linalg.broadcast", |out, op| with_implied_results(out, op, Some("dimensions")));
     hooks.print_op("linalg.yield", yield_op);
+    hooks.name_result_groups(&[
+        ("linalg.broadcast", "broadcasted"),
+        ("linalg.map", "mapped"),
+        ("linalg.pack", "pack"),
+        ("linalg.reduce", "reduced"),
+        ("linalg.transpose", "transposed"),
+        ("linalg.unpack", "unpack"),
+    ]);
+    hooks.name_arguments("linalg.generic", |op, at| Some(if at < inputs(op)?.len() { "in" } else { "out" }));
+    hooks.name_arguments(["linalg.map", "linalg.reduce"], |op, at| {
+        Some(if at < inputs(op)?.len() { "in" } else { "init" })
+    });
 }
 
 fn operands<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
@@ -88,13 +100,34 @@ fn with_implied_results<'a>(out: &mut Printer<'a>, op: Op<'a>, list: Option<&str
     if let Some(name) = list {
         out.write(format_args!(" {name} = "));
         out.bracketed_dense_array(op.attr(name)?)?;
+        out.text(" ");
     }
     out.attr_dict(op, list.as_slice());
     Some(())
 }
 
+/// The op that a `map` or `reduce` applies, if its short form would give the same body.
+fn payload(op: Op<'_>, is_reduction: bool) -> Option<Op<'_>> {
+    let (block, inputs) = (op.body()?, inputs(op)?.len());
+    let (payload, last) = (block.ops().next()?, block.last()?);
+    let arguments = is_reduction.then_some(inputs).into_iter().chain(0..inputs).map(|index| block.argument(index));
+    let is_whole_body = payload.data().next() == Some(last.id)
+        && payload.is_registered()
+        && payload.regions().len() == 0
+        && payload.operands().map(Some).eq(arguments)
+        && payload.results().eq(last.operands())
+        && last.attrs().next().is_none();
+    (is_whole_body && inputs > 0 && inits(op)?.len() == 1 && payload.results().len() == 1).then_some(payload)
+}
+
 fn with_region<'a>(out: &mut Printer<'a>, op: Op<'a>, list: Option<&str>) -> Checked {
     let (region, block) = (op.region_at(0)?, op.body()?);
+    if let Some(payload) = payload(op, list.is_some()) {
+        out.write(format_args!(" {{ {}", payload.name_text()));
+        out.attr_dict(payload, &[]);
+        out.text(" }");
+        return with_implied_results(out, op, list);
+    }
     with_implied_results(out, op, list)?;
     out.indented(|out| {
         out.newline();

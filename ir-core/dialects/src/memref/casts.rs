@@ -20,7 +20,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .op("memref.distinct_objects", distinct_objects)
         .complete(["memref.cast", "memref.memory_space_cast", "memref.reinterpret_cast", "memref.view"])
         .complete(["memref.transpose", "memref.assume_alignment", "memref.distinct_objects"])
-        .complete("memref.extract_strided_metadata");
+        .complete(["memref.extract_strided_metadata", "memref.extract_aligned_pointer_as_index"]);
 }
 
 fn can_cast(cx: &Context, from: Type, to: Type) -> bool {

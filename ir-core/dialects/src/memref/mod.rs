@@ -15,6 +15,23 @@ use ir::{Checked, Op, Type, ensure_plain};
 use crate::Hooks;
 
 pub(crate) fn register(hooks: &mut Hooks) {
+    hooks.syntax.name_result_groups(&[
+        ("memref.alloc", "alloc"),
+        ("memref.alloca", "alloca"),
+        ("memref.assume_alignment", "assume_align"),
+        ("memref.cast", "cast"),
+        ("memref.collapse_shape", "collapse_shape"),
+        ("memref.dim", "dim"),
+        ("memref.expand_shape", "expand_shape"),
+        ("memref.extract_aligned_pointer_as_index", "intptr"),
+        ("memref.extract_strided_metadata", "base_buffer offset sizes strides"),
+        ("memref.memory_space_cast", "memspacecast"),
+        ("memref.reinterpret_cast", "reinterpret_cast"),
+        ("memref.reshape", "reshape"),
+        ("memref.subview", "subview"),
+        ("memref.transpose", "transpose"),
+        ("memref.view", "view"),
+    ]);
     syntax::register(&mut hooks.syntax);
     for register in [access::register, allocation::register, casts::register, reshapes::register, subview::register] {
         register(&mut hooks.verify);

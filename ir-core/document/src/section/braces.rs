@@ -31,6 +31,7 @@ impl Braces<'_> {
         others.sort();
         let (mut is_dropped, mut added) = (vec![false; errors.len()], Vec::new());
         let (mut is_moot, mut settled_until) = (vec![false; others.len()], 0);
+        let mut spoiled_ranges = Vec::new();
         for (index, &(error, fault)) in errors.iter().enumerate() {
             if is_dropped[index] || !self.ir[fault].flags.intersects(OpFlags::UNCLOSED | OpFlags::STRAY_BRACE) {
                 continue;
@@ -57,6 +58,7 @@ impl Braces<'_> {
             };
             let earlier = within.clone().find(stops_parser);
             within.for_each(|other| is_moot[other] = Some(other) != earlier);
+            spoiled_ranges.push(spoiled);
             if first == index && earlier.is_none() {
                 let note = "MLIR reads on to this point because of the brace that is wrong here";
                 added.extend(
@@ -65,7 +67,7 @@ impl Braces<'_> {
             }
         }
         let mut is_moot = is_moot.into_iter();
-        others.retain(|_| is_moot.next() == Some(false));
+        others.retain(|other| is_moot.next() == Some(false) && !clashes_with_misplaced(other, &spoiled_ranges));
         others.extend(errors.iter().zip(is_dropped).filter(|(_, dropped)| !dropped).map(|(error, _)| error.0.clone()));
         others.append(&mut added);
     }
@@ -128,7 +130,11 @@ impl Braces<'_> {
             let inner = inner.last().unwrap_or(unit);
             (inner, inner)
         } else if unit == fault {
-            let opens = |op: OpId| op != fault && ir[op].indent <= ir[fault].indent.or(Some(u8::MAX));
+            let opens = |op: OpId| {
+                // A label outside a region is an op with no name.
+                let is_named = ir[op].name != OpName::UNREGISTERED || !ir[op].flags.contains(OpFlags::BROKEN);
+                is_named && ir[op].indent <= ir[fault].indent.or(Some(u8::MAX))
+            };
             let back = successors(Some(fault), |&op| ir[op].previous().filter(|_| !opens(op)));
             (back.take_while(|&op| op == fault || ir.start_of(op) >= from).last().unwrap_or(fault), fault)
         } else if ir.start_of(unit) >= from {
@@ -162,7 +168,8 @@ impl Braces<'_> {
     fn where_mlir_stops(&self, fault: OpId) -> Option<Diagnostic> {
         let unit = self.unit_of(fault);
         if self.is_unclosed(fault) {
-            self.ir[unit].next().map(|_| self.first_clash(fault, unit))
+            let reads_on = self.ir[unit].next().is_some() && self.syntax_errors[&fault].message.starts_with(NO_OP);
+            reads_on.then(|| self.first_clash(fault, unit))
         } else {
             (unit != fault && self.range(fault).len() == 1).then(|| self.first_orphan(fault, unit))?
         }
@@ -217,6 +224,13 @@ impl Braces<'_> {
     fn no_op_behind(&self, op: OpId) -> Diagnostic {
         Diagnostic::new(Rule::Syntax, TextRange::empty(self.range(op).end), NO_OP)
     }
+}
+
+/// Names that have fallen out of their function are in scope in all later ones.
+fn clashes_with_misplaced(error: &Diagnostic, spoiled: &[TextRange]) -> bool {
+    let Some(first) = error.notes.first().and_then(|note| note.range) else { return false };
+    let around = spoiled.get(spoiled.partition_point(|range| range.end < first.start));
+    error.rule == Rule::Redefinition && around.is_some_and(|range| range.covers(first) && range.end < error.range.start)
 }
 
 /// The items of a sorted list that start in `range` or at its end.

@@ -7,6 +7,7 @@ mod lit_edits;
 mod mutation;
 mod openmp;
 mod previews;
+mod printing;
 mod random_edits;
 mod recovery;
 mod renames;

@@ -87,6 +87,22 @@ func.func @b(%y: i32) {
 }
 
 #[test]
+fn a_missing_brace_before_the_rest_of_an_op_is_one_error() {
+    let text = "\
+func.func @a(%x: i32) {
+  %0 = tensor.generate {
+  ^bb0(%i: index):
+    tensor.yield %x : i32
+  %1 = arith.muli %x, %x : i32
+  func.return
+} // expected ':'
+func.func @b(%x: i32) {
+  return
+}";
+    check_braces(text, Some("%1"));
+}
+
+#[test]
 fn a_missing_opening_brace_spoils_one_function() {
     let text = "\
 module {

@@ -61,8 +61,8 @@ impl<'a> Parser<'a> {
             self.surroundings = outer;
             // An op that breaks off behind a region has taken the `}` that the text around it will be found to lack.
             let breaks_off = self.attempt.error.as_ref().is_some_and(|error| error.range.start == self.last_end);
-            if breaks_off && !draft.new.regions.is_empty() {
-                self.closing_at = Some(self.range().start);
+            if breaks_off && !draft.new.regions.is_empty() && self.at_unclosed_end() {
+                (self.closing_at, self.attempt.is_unclosed) = (Some(self.range().start), true);
             }
         }
         let op = self.create(draft);

@@ -196,6 +196,11 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// Whether the region around the last op ends here without its `}`.
+    pub(super) fn at_unclosed_end(&mut self) -> bool {
+        !self.surroundings.is_top_level && self.block_end(None) == Some(BlockEnd::Unclosed)
+    }
+
     fn report_unclosed(&mut self, open: TextRange) {
         self.attempt.is_incomplete = true;
         let here = self.range().start;

@@ -57,6 +57,8 @@ impl<'a> Surroundings<'a> {
         Self {
             default_dialect: match header.info {
                 _ if header.is_generic => self.default_dialect,
+                // Only a guess gives such an op a region.
+                Some(info) if info.spec.regions.is_empty() => DefaultDialect::Unknown,
                 Some(info) => info.spec.default_dialect.as_deref().map_or(DefaultDialect::None, DefaultDialect::Named),
                 None => DefaultDialect::Unknown,
             },

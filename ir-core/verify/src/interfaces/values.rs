@@ -36,6 +36,15 @@ pub(crate) fn slice(checker: &mut Checker<'_, '_>) -> Checked {
     let [offsets, sizes, strides] =
         ["static_offsets", "static_sizes", "static_strides"].map(|name| op.dense_array_attr(name));
     let lists = [("offset", "offsets", offsets?), ("size", "sizes", sizes?), ("stride", "strides", strides?)];
+    for (_, group, entries) in lists {
+        let (values, dynamic) = (op.operand_group(group).len(), entries.iter().filter(|&&it| it == DYNAMIC).count());
+        ensure_plain!(
+            op,
+            values == dynamic,
+            "expected the number of '{group}' to match the number of dynamic entries in 'static_{group}' ({values} vs \
+             {dynamic})"
+        );
+    }
     let lengths = lists.map(|(_, _, entries)| entries.len());
     let ranks = checker.plan.hooks.slice_ranks.map_or(Some(lengths), |model| model(op))?;
     let has_one_offset = lengths[0] == 1 && ranks[0] == 1;

@@ -25,6 +25,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .successor_operands("llvm.invoke", |op, successor| {
             Some(op.operand_group(if successor == 0 { "normalDestOperands" } else { "unwindDestOperands" }).into())
         })
+        .complete(["llvm.br", "llvm.cond_br"])
         .complete([
             "llvm.func",
             "llvm.return",

@@ -21,6 +21,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         .op(["llvm.intr.masked.gather", "llvm.intr.masked.scatter"], masked_pointers)
         .op_trait("DereferenceableOpInterface", dereferenceable)
         .complete(["llvm.alloca", "llvm.getelementptr", "llvm.load", "llvm.store", "llvm.atomicrmw", "llvm.cmpxchg"])
+        .complete(["llvm.intr.memcpy", "llvm.intr.memcpy.inline", "llvm.intr.memmove"])
+        .complete(["llvm.intr.memset", "llvm.intr.memset.inline"])
         .complete(["llvm.fence", "llvm.intr.masked.gather", "llvm.intr.masked.scatter"]);
 }
 

@@ -8,7 +8,7 @@ mod pieces;
 mod regions;
 
 pub use excerpt::{Excerpt, print_excerpt};
-use ir::{Attr, Context, Id, Ir, Op, OpId, OpName, TextRange, Type, View};
+use ir::{Attr, Context, Ir, Op, OpId, OpName, TextRange, Type, View};
 use numbering::Numbering;
 pub use regions::RegionStyle;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -147,16 +147,12 @@ impl<'a> Printer<'a> {
 
     fn result_names(&mut self, op: Op<'a>) {
         let results = op.data().results();
-        let Some(first) = results.first() else { return };
         if self.excerpt.is_some() {
             self.values(op.results());
-            return self.text(" = ");
+        } else {
+            self.numbering.write_results(&mut self.out, results);
         }
-        self.numbering.write_value(&mut self.out, first.index());
-        if results.len() > 1 {
-            self.write(format_args!(":{}", results.len()));
-        }
-        self.text(" = ");
+        self.text(if results.is_empty() { "" } else { " = " });
     }
 
     fn custom_form(&mut self, op: Op<'a>) -> ir::Checked {

@@ -18,10 +18,18 @@ enum Label {
     Named(u32),
 }
 
+/// A value's place among those that share its label: the results of an op, or a named group of them.
+#[derive(Clone, Copy, Default)]
+struct Member {
+    label: Label,
+    position: u32,
+    group_size: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Numbering {
-    /// By the index of a value. The results of an op share a label.
-    labels: Vec<Label>,
+    /// By the index of a value.
+    labels: Vec<Member>,
     names: Vec<String>,
     blocks: FxHashMap<BlockId, usize>,
 }
@@ -64,7 +72,8 @@ impl Numbering {
             let first_inner = pending.len();
             for (number, &block) in ir[region].blocks().iter().enumerate() {
                 namer.numbering.blocks.insert(block, number);
-                ir[block].arguments().iter().for_each(|&argument| namer.argument(argument, number == 0));
+                let holder = ir[region].parent().filter(|_| number == 0).map(|op| view.op(op));
+                namer.arguments(ir[block].arguments(), holder);
                 for op in ir.ops_in(block) {
                     namer.results(view.op(op));
                     pending.extend(ir[op].regions().iter().map(|&inner| (inner, outer)));
@@ -75,9 +84,30 @@ impl Numbering {
         namer.numbering
     }
 
-    /// False if the value has no label.
-    pub fn write_value(&self, out: &mut String, value: usize) -> bool {
-        match self.labels.get(value).copied().unwrap_or_default() {
+    /// `%0` or `%0#1`. False if the value has no label.
+    pub fn write_use(&self, out: &mut String, value: ValueId) -> bool {
+        let Member { label, position, group_size } = self.member(value);
+        self.write_label(out, label) && (group_size == 1 || write!(out, "#{position}").is_ok())
+    }
+
+    /// `%a, %b:2`.
+    pub fn write_results(&self, out: &mut String, results: &[ValueId]) {
+        let firsts = results.iter().map(|&result| self.member(result)).filter(|member| member.position == 0);
+        for (index, Member { label, group_size, .. }) in firsts.enumerate() {
+            out.push_str(if index == 0 { "" } else { ", " });
+            self.write_label(out, label);
+            if group_size > 1 {
+                let _ = write!(out, ":{group_size}");
+            }
+        }
+    }
+
+    fn member(&self, value: ValueId) -> Member {
+        self.labels.get(value.index()).copied().unwrap_or_default()
+    }
+
+    fn write_label(&self, out: &mut String, label: Label) -> bool {
+        match label {
             Label::Missing => return false,
             Label::Number(number) => write!(out, "%{number}"),
             Label::Argument(number) => write!(out, "%arg{number}"),
@@ -99,13 +129,23 @@ impl Namer<'_> {
         self.next = outer;
     }
 
-    fn argument(&mut self, value: ValueId, is_entry: bool) {
-        let label = if is_entry { Label::Argument(step(&mut self.next.arguments)) } else { self.number() };
-        self.set(value, label);
+    /// `holder` is the op around an entry block.
+    fn arguments(&mut self, arguments: &[ValueId], holder: Option<Op<'_>>) {
+        let name = |index| self.syntax?.hooks.argument_names.get(holder?.name())?(holder?, index);
+        let names: smallvec::SmallVec<[_; 8]> = (0..arguments.len()).map(name).collect();
+        for (&argument, name) in arguments.iter().zip(names) {
+            let label = match (name, holder) {
+                (Some(name), _) => self.unique(name.to_owned()),
+                (None, Some(_)) => Label::Argument(step(&mut self.next.arguments)),
+                (None, None) => self.number(),
+            };
+            self.set(&[argument], label);
+        }
     }
 
     fn results(&mut self, op: Op<'_>) {
-        if op.data().results().is_empty() {
+        let results = op.data().results();
+        if results.is_empty() || self.named_groups(op).is_some() {
             return;
         }
         let wanted = self.syntax.and_then(|syntax| syntax.hooks.result_names.get(op.name())?(op));
@@ -113,7 +153,20 @@ impl Namer<'_> {
             Some(name) => self.unique(name),
             None => self.number(),
         };
-        op.data().results().iter().for_each(|&result| self.set(result, label));
+        self.set(results, label);
+    }
+
+    /// `None` if the op has no such names, or its results do not fit them.
+    fn named_groups(&mut self, op: Op<'_>) -> Option<()> {
+        let (names, results) = (self.syntax?.hooks.group_names.get(op.name())?.split(' '), op.data().results());
+        let groups = names.enumerate().map(|(group, name)| Some((name, results.get(op.result_segment(group)?)?)));
+        let groups: smallvec::SmallVec<[_; 4]> = groups.collect::<Option<_>>()?;
+        (groups.iter().map(|(_, values)| values.len()).sum::<usize>() == results.len()).then_some(())?;
+        for (name, values) in groups.into_iter().filter(|(_, values)| !values.is_empty()) {
+            let label = self.unique(name.to_owned());
+            self.set(values, label);
+        }
+        Some(())
     }
 
     fn number(&mut self) -> Label {
@@ -132,12 +185,14 @@ impl Namer<'_> {
         Label::Named(index)
     }
 
-    fn set(&mut self, value: ValueId, label: Label) {
+    fn set(&mut self, group: &[ValueId], label: Label) {
         let labels = &mut self.numbering.labels;
-        if labels.len() <= value.index() {
-            labels.resize(value.index() + 1, Label::Missing);
+        for (position, value) in (0..).zip(group) {
+            if labels.len() <= value.index() {
+                labels.resize(value.index() + 1, Member::default());
+            }
+            labels[value.index()] = Member { label, position, group_size: group.len() as u32 };
         }
-        labels[value.index()] = label;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use ir::{Attr, AttrKind, Block, Checked, Id, NamedAttr, Op, Type, Value};
+use ir::{Attr, AttrKind, Block, Checked, NamedAttr, Op, Type, Value};
 
 use super::Printer;
 use super::generic::Entries;
@@ -56,12 +56,8 @@ impl<'a> Printer<'a> {
     }
 
     pub fn value(&mut self, value: Value<'_>) {
-        if self.value_as_written(value).is_some() {
-            return;
-        }
-        self.has_unknown |= !self.numbering.write_value(&mut self.out, value.id.index());
-        if value.defining_op().is_some_and(|op| op.data().results().len() > 1) {
-            self.write(format_args!("#{}", value.index()));
+        if self.value_as_written(value).is_none() {
+            self.has_unknown |= !self.numbering.write_use(&mut self.out, value.id);
         }
     }
 
