@@ -14,6 +14,7 @@ struct Extended {
     source: Arc<dyn DialectSource>,
     ops: Vec<&'static str>,
     types: Option<TypeSpecs>,
+    is_extensible: bool,
 }
 
 /// `source`, with what `hooks` add to `dialect`.
@@ -21,13 +22,22 @@ pub(crate) fn extend(dialect: &str, source: Arc<dyn DialectSource>, hooks: &Hook
     let ops: Vec<_> =
         hooks.handwritten_ops.iter().copied().filter(|op| op.split('.').next() == Some(dialect)).collect();
     let types = hooks.handwritten_types.iter().find(|(owner, _)| *owner == dialect).map(|(_, specs)| *specs);
-    if ops.is_empty() && types.is_none() { source } else { Arc::new(Extended { source, ops, types }) }
+    if ops.is_empty() && types.is_none() { source } else { Arc::new(Extended { source, ops, types, is_extensible: false }) }
+}
+
+/// `source`, as extensible if `hooks` say so. That holds for a project's own copy of the dialect too.
+pub(crate) fn open(dialect: &str, source: Arc<dyn DialectSource>, hooks: &Hooks) -> Arc<dyn DialectSource> {
+    if !hooks.extensible_dialects.contains(&dialect) {
+        return source;
+    }
+    Arc::new(Extended { source, ops: Vec::new(), types: None, is_extensible: true })
 }
 
 impl DialectSource for Extended {
     fn spec(&self) -> DialectSpec {
         let mut spec = self.source.spec();
         spec.types.extend(self.types.into_iter().flat_map(|specs| specs()));
+        spec.is_extensible |= self.is_extensible;
         spec
     }
 

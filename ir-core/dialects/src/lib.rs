@@ -24,15 +24,19 @@ mod handwritten_ops;
 mod hlfir;
 mod index;
 pub mod index_list;
+mod irdl;
 mod linalg;
 pub mod llvm;
 mod loop_control;
 mod math;
 mod memref;
 mod mif;
+mod ml_program;
+mod named_operands;
 mod nvgpu;
 mod nvvm;
 pub mod omp;
+mod pdl;
 pub mod pointers;
 mod ptr;
 pub mod quant;
@@ -46,10 +50,13 @@ mod shape;
 mod shaped;
 mod shard;
 mod spirv;
+mod smt;
 mod tensor;
 mod toolkit;
 mod tosa;
+mod transform;
 mod vector;
+mod wasmssa;
 mod x86vector;
 mod xegpu;
 mod xevm;
@@ -78,13 +85,16 @@ fn register_all(hooks: &mut Hooks) {
         hlfir::register,
         index::register,
         index_list::register,
+        irdl::register,
         linalg::register,
         llvm::register,
         memref::register,
         mif::register,
         nvgpu::register,
         nvvm::register,
+        ml_program::register,
         omp::register,
+        pdl::register,
         pointers::register,
         rocdl::register,
         ptr::register,
@@ -99,6 +109,9 @@ fn register_all(hooks: &mut Hooks) {
         xevm::register,
         vector::register,
         x86vector::register,
+        smt::register,
+        transform::register,
+        wasmssa::register,
     ];
     dialects.iter().for_each(|register| register(hooks));
 }

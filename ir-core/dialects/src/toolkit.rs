@@ -20,6 +20,8 @@ pub struct Hooks {
     pub handwritten_ops: Vec<&'static str>,
     /// Specs for the types that a dialect defines without ODS. A type without one might have any interface.
     pub handwritten_types: Vec<(&'static str, TypeSpecs)>,
+    /// Dialects to which other libraries add ops and types, although their records do not say so.
+    pub extensible_dialects: Vec<&'static str>,
 }
 
 impl Hooks {
@@ -49,9 +51,14 @@ impl Toolkit {
         let mut hooks = Hooks::default();
         crate::register_all(&mut hooks);
         let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks);
-        let bundled: Vec<_> = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs))).collect();
+        let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs)));
+        let opened = |(name, specs): (String, Arc<dyn DialectSource>)| {
+            let specs = crate::handwritten_ops::open(&name, specs, &hooks);
+            (name, specs)
+        };
+        let dialects: Vec<_> = bundled.chain(more).map(opened).collect();
         Arc::new(Self {
-            registry: Arc::new(Registry::new(bundled.into_iter().chain(more)).with_natives(hooks.natives)),
+            registry: Arc::new(Registry::new(dialects).with_natives(hooks.natives)),
             syntax: Arc::new(Syntax::new(hooks.syntax)),
             verifier: Verifier::new(hooks.verify),
         })

@@ -2,6 +2,7 @@
 
 pub(crate) mod verify;
 
+pub(crate) use self::verify::returned_types;
 use crate::{Hooks, function_syntax};
 
 pub(crate) fn register(hooks: &mut Hooks) {

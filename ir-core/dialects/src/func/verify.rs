@@ -5,27 +5,28 @@ use verify::Hooks;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
-        .op("func.return", returned_types)
+        .op("func.return", |op| returned_types(op, "return"))
         .symbol_uses("func.call", call)
         .symbol_uses("func.constant", constant)
         .complete(["func.func", "func.return", "func.call", "func.constant"]);
 }
 
-fn returned_types(op: Op<'_>) -> Checked {
+/// That a terminator passes the results of the function around it. `verb` is what the messages call that.
+pub(crate) fn returned_types(op: Op<'_>, verb: &str) -> Checked {
     let (cx, function) = (op.cx(), op.parent()?);
     let (_, results) = function.type_attr("function_type")?.as_function(cx)?;
     let (found, wanted) = (op.operands().len(), results.len());
     ensure!(
         op,
         found == wanted,
-        "has {found} operands, but enclosing function (@{}) returns {wanted}",
+        "has {found} operands, but enclosing function (@{}) {verb}s {wanted}",
         function.symbol_name()?
     );
     for (index, (found, &wanted)) in op.operands().types().zip(results).enumerate() {
         ensure_plain!(
             op,
             found == wanted,
-            "type of return operand {index} ({}) doesn't match function result type ({}) in function @{}",
+            "type of {verb} operand {index} ({}) doesn't match function result type ({}) in function @{}",
             found.quoted(cx),
             wanted.quoted(cx),
             function.symbol_name()?

@@ -47,6 +47,13 @@ impl UnknownDialects {
         self.dialects.iter().filter_map(move |(dialect, uses)| {
             let (dialect, op) = (dialect.text(cx), uses.first?);
             let name = ir[op].extras().and_then(|extras| extras.spelling).map_or("", |name| name.text(cx));
+            if cx.registry.dialect(dialect).is_some() {
+                let message = format!("custom op '{name}' is unknown");
+                let advice = "if an extension adds it, give its .td file with --td, or allow it with \
+                              --allow-unregistered-dialect";
+                let diagnostic = Diagnostic::new(Rule::UnknownDialect, uses.place(ir, op), message);
+                return Some((dialect, diagnostic.with_note(None, advice)));
+            }
             let message = if name.split('.').next() != Some(dialect) {
                 format!("type or attribute created with unregistered dialect '{dialect}'")
             } else if ir[op].flags.contains(OpFlags::GENERIC) {

@@ -123,6 +123,7 @@ impl Entity for Attr {
 /// The type of a dialect's attribute that is a `TypedAttr`.
 pub(crate) fn own_type(cx: &Context, instance: &Instance) -> Option<Type> {
     let spec = cx.registry.attr_def(instance.def).filter(|spec| spec.has_trait("TypedAttr"))?;
-    let index = spec.parameters.iter().position(|param| param.is_self_type).or_else(|| spec.parameter_index("type"))?;
-    (*instance.params.get(index)?)?.as_type(cx)
+    let index = spec.parameters.iter().position(|param| param.is_self_type).or_else(|| spec.parameter_index("type"));
+    // Where C++ works the type out, the attribute's parser stores it behind the parameters.
+    (*instance.params.get(index.unwrap_or(spec.parameters.len()))?)?.as_type(cx)
 }

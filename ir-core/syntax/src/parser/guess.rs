@@ -228,8 +228,9 @@ impl<'a> Parser<'a> {
     fn opens_other_syntax(&mut self, draft: &Draft<'a>, first: Token) -> bool {
         let (word, outer) = (self.slice(first.range), self.surroundings);
         self.surroundings = outer.inside(draft.header);
-        let is_keyword =
-            first.kind == Tok::Word && !word.contains('.') && matches!(self.resolve_op(word), Resolved::Missing);
+        let is_keyword = first.kind == Tok::Word
+            && !word.contains('.')
+            && matches!(self.resolve_op(word), Resolved::Missing | Resolved::Extension);
         self.surroundings = outer;
         is_keyword
     }

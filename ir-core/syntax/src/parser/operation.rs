@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::surroundings::{DefaultDialect, Header};
 use super::{Brackets, Mark, Mention, OpState, Parsed, Parser, is_unit};
-use crate::{OpSyntax, Tok, lexer};
+use crate::{OpSyntax, Tok, lexer, may_be_extension};
 
 /// What the name of an op in custom form stands for.
 #[derive(Clone, Copy)]
@@ -16,6 +16,8 @@ pub(super) enum Resolved<'a> {
     Known(&'a OpInfo, &'a OpSyntax),
     /// Its dialect is not loaded, its record could not be read, or we cannot tell which dialect it is of.
     Foreign,
+    /// Its dialect lacks it, but other code may add it.
+    Extension,
     Missing,
 }
 
@@ -192,7 +194,7 @@ impl<'a> Parser<'a> {
         let next = self.mark();
         self.result_names(&mut SmallVec::new())?;
         match self.peek() {
-            Tok::Word if matches!(self.resolve_op(self.spelling()), Resolved::Missing) => {
+            Tok::Word if matches!(self.resolve_op(self.spelling()), Resolved::Missing | Resolved::Extension) => {
                 return self.unknown_op(self.spelling(), self.range());
             }
             Tok::Word | Tok::String => self.reset(next),
@@ -219,8 +221,10 @@ impl<'a> Parser<'a> {
             match (registry.op_named(&name), name.split_once('.')) {
                 (Some(info), _) => Resolved::Known(info, syntax.of_op(info)),
                 (None, Some((dialect, _))) => match registry.dialect(dialect) {
-                    Some(dialect) if !dialect.spec().may_be_unread(&name) => Resolved::Missing,
-                    _ => Resolved::Foreign,
+                    None => Resolved::Foreign,
+                    Some(dialect) if dialect.spec().may_be_unread(&name) => Resolved::Foreign,
+                    Some(dialect) if may_be_extension(dialect, &name) => Resolved::Extension,
+                    Some(_) => Resolved::Missing,
                 },
                 (None, None) => Resolved::Missing,
             }
@@ -241,7 +245,7 @@ impl<'a> Parser<'a> {
         match self.resolve_op(spelling) {
             Resolved::Known(info, _) => Ok(&info.spec.name),
             Resolved::Missing => self.unknown_op(spelling, range).map(|()| spelling),
-            Resolved::Foreign => {
+            Resolved::Foreign | Resolved::Extension => {
                 spelling.split_once('.').inspect(|(dialect, _)| self.note_unknown_dialect(dialect, range));
                 Ok(spelling)
             }
@@ -258,7 +262,7 @@ impl<'a> Parser<'a> {
                 if matches!(unknown, Resolved::Missing) {
                     return self.unknown_op(spelling, draft.name_range);
                 } else if let Some((dialect, _)) = spelling.split_once('.')
-                    && self.cx.registry.dialect(dialect).is_none()
+                    && (matches!(unknown, Resolved::Extension) || self.cx.registry.dialect(dialect).is_none())
                 {
                     self.note_unknown_dialect(dialect, draft.name_range);
                 }
@@ -379,8 +383,16 @@ impl<'a> Parser<'a> {
             }
             draft.spelling = Some(self.cx.name(&name));
             let dialect = name.split_once('.').map_or(&*name, |(dialect, _)| dialect);
-            if self.cx.registry.dialect(dialect).is_none() {
-                self.note_unknown_dialect(dialect, range);
+            match self.cx.registry.dialect(dialect) {
+                None => self.note_unknown_dialect(dialect, range),
+                Some(known) if !known.spec().is_extensible || known.spec().may_be_unread(&name) => {}
+                Some(known) if known.spec().allows_unknown_ops => {}
+                Some(known) if may_be_extension(known, &name) => self.note_unknown_dialect(dialect, range),
+                Some(_) => {
+                    let fault = format!("found in dialect ('{dialect}') that does not allow unknown operations");
+                    let message = format!("unregistered operation '{name}' {fault}");
+                    return self.report(Diagnostic::new(Rule::UnknownOperation, range, message));
+                }
             }
         }
         self.surroundings = self.surroundings.inside(draft.header);
