@@ -203,6 +203,10 @@ pub const RESPELT: &[(IsOld, &str)] = &[
     ),
 ];
 
+pub(crate) fn is_former_name(name: &str) -> bool {
+    RENAMED.iter().any(|(old, _)| *old == name) || REMOVED.iter().any(|(names, _)| names.contains(&name))
+}
+
 pub fn may_be_about_old_text(diagnostic: &Diagnostic) -> bool {
     use Rule::*;
     matches!(diagnostic.rule, Syntax | UnknownDialect | UnknownOperation | Constraint | InvalidOperation)

@@ -23,6 +23,8 @@ pub struct Hooks {
     pub(crate) inference: OpMap<InferResults>,
     pub(crate) directives: format::Directives,
     pub(crate) defs: defs::Hooks,
+    /// Whether an op of this full name was renamed or removed, so that no extension is taken to add it.
+    pub is_former_name: Option<fn(&str) -> bool>,
 }
 
 impl Hooks {

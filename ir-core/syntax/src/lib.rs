@@ -18,7 +18,6 @@ pub use defs::{
     ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
     show_stripped_attr, show_stripped_type, show_type_body,
 };
-pub use extensions::may_be_extension;
 pub use format::{Directive, Filled, FormKind, FormPart, ParseDirective, PrintDirective, Slot, Slots};
 pub use hooks::*;
 pub use lexer::{Tok, Token};

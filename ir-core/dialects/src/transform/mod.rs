@@ -11,7 +11,7 @@ mod structured;
 mod syntax;
 mod tuning;
 
-use ::syntax::{Parsed, Parser, may_be_extension};
+use ::syntax::{Parsed, Parser};
 use ir::spec::Datum;
 use ir::{Attr, Checked, Context, Op, Traits, Type, ensure_plain};
 
@@ -34,6 +34,7 @@ const MARKERS: [&str; 11] = [
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.extensible_dialects.push("transform");
+    hooks.syntax.is_former_name = Some(crate::renames::is_former_name);
     hooks.natives.push(("bufferization::MaterializeInDestinationOp::getOperationName", |_, _| {
         Datum::Str(b"bufferization.materialize_in_destination")
     }));
@@ -59,7 +60,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn other_type(p: &mut Parser<'_>) -> Parsed<Type> {
     let (place, mnemonic) = (p.range(), p.keyword()?);
     match p.cx.registry.dialect("transform") {
-        Some(dialect) if may_be_extension(dialect, &format!("transform.{mnemonic}")) => p.give_up(),
+        Some(dialect) if p.may_be_extension(dialect, &format!("transform.{mnemonic}")) => p.give_up(),
         _ => p.error_at(place, format_args!("unknown type mnemonic: {mnemonic}")),
     }
 }

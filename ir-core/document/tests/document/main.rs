@@ -1,6 +1,7 @@
 //! Tests of the whole analysis, from text to diagnostics.
 
 mod edits;
+mod extensions;
 mod fixtures;
 mod fuzz;
 mod lit_edits;

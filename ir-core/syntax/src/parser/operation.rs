@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::surroundings::{DefaultDialect, Header};
 use super::{Brackets, Mark, Mention, OpState, Parsed, Parser, is_unit};
-use crate::{OpSyntax, Tok, lexer, may_be_extension};
+use crate::{OpSyntax, Tok, lexer};
 
 /// What the name of an op in custom form stands for.
 #[derive(Clone, Copy)]
@@ -223,16 +223,20 @@ impl<'a> Parser<'a> {
                 (None, Some((dialect, _))) => match registry.dialect(dialect) {
                     None => Resolved::Foreign,
                     Some(dialect) if dialect.spec().may_be_unread(&name) => Resolved::Foreign,
-                    Some(dialect) if may_be_extension(dialect, &name) => Resolved::Extension,
+                    Some(dialect) if self.may_be_extension(dialect, &name) => Resolved::Extension,
                     Some(_) => Resolved::Missing,
                 },
                 (None, None) => Resolved::Missing,
             }
         };
         if has_dialect {
-            self.known_ops.insert(spelling, resolve())
+            let resolved = resolve();
+            self.known_ops.insert(spelling, resolved)
+        } else if let Some(&known) = self.known_short_ops.get(&(spelling, default)) {
+            known
         } else {
-            *self.known_short_ops.entry((spelling, default)).or_insert_with(resolve)
+            let resolved = resolve();
+            *self.known_short_ops.entry((spelling, default)).or_insert(resolved)
         }
     }
 
@@ -387,7 +391,7 @@ impl<'a> Parser<'a> {
                 None => self.note_unknown_dialect(dialect, range),
                 Some(known) if !known.spec().is_extensible || known.spec().may_be_unread(&name) => {}
                 Some(known) if known.spec().allows_unknown_ops => {}
-                Some(known) if may_be_extension(known, &name) => self.note_unknown_dialect(dialect, range),
+                Some(known) if self.may_be_extension(known, &name) => self.note_unknown_dialect(dialect, range),
                 Some(_) => {
                     let fault = format!("found in dialect ('{dialect}') that does not allow unknown operations");
                     let message = format!("unregistered operation '{name}' {fault}");
