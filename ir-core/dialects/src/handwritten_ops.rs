@@ -22,7 +22,11 @@ pub(crate) fn extend(dialect: &str, source: Arc<dyn DialectSource>, hooks: &Hook
     let ops: Vec<_> =
         hooks.handwritten_ops.iter().copied().filter(|op| op.split('.').next() == Some(dialect)).collect();
     let types = hooks.handwritten_types.iter().find(|(owner, _)| *owner == dialect).map(|(_, specs)| *specs);
-    if ops.is_empty() && types.is_none() { source } else { Arc::new(Extended { source, ops, types, is_extensible: false }) }
+    if ops.is_empty() && types.is_none() {
+        source
+    } else {
+        Arc::new(Extended { source, ops, types, is_extensible: false })
+    }
 }
 
 /// `source`, as extensible if `hooks` say so. That holds for a project's own copy of the dialect too.
