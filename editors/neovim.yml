@@ -1,0 +1,10 @@
+# What selene must know of Neovim.
+base: lua51
+globals:
+  vim:
+    any: true
+  assert:
+    args:
+      - type: any
+      - type: any
+        required: false

@@ -1,0 +1,4 @@
+vim.bo.comments = "://"
+vim.bo.commentstring = "// %s"
+vim.b.undo_ftplugin = (vim.b.undo_ftplugin and vim.b.undo_ftplugin .. " | " or "")
+  .. "setlocal comments< commentstring<"
