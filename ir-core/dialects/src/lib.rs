@@ -40,6 +40,7 @@ mod pdl;
 pub mod pointers;
 mod ptr;
 pub mod quant;
+mod projects;
 mod recipes;
 mod recursive_types;
 pub mod renames;

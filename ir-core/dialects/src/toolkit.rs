@@ -50,6 +50,8 @@ impl Toolkit {
     pub fn with_dialects(more: impl IntoIterator<Item = (String, Arc<dyn DialectSource>)>) -> Arc<Self> {
         let mut hooks = Hooks::default();
         crate::register_all(&mut hooks);
+        let adapted = |(name, source): (String, _)| (name.clone(), crate::projects::adapt(&name, source, &mut hooks));
+        let more: Vec<_> = more.into_iter().map(adapted).collect();
         let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks);
         let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs)));
         let opened = |(name, specs): (String, Arc<dyn DialectSource>)| {
