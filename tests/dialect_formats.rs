@@ -92,3 +92,20 @@ fn coverage_lists_the_most_used_first() {
     assert_eq!(shown, [r#"3 "op" "toy.copy""#, r#"2 "dialect" "other""#, r#"1 "type" "toy.matrix""#]);
     assert!(rows[0]["cause"].as_str().unwrap().contains("custom<OneType>"));
 }
+
+#[test]
+fn an_upstream_op_may_have_other_keywords_where_the_project_pins_its_own_llvm() {
+    let project = project();
+    let newer = ["%0 = memref.alloc() padding = 64 : memref<4xf32>", "%0 = arith.addi %x, %x : i32 saturating"];
+    newer.iter().for_each(|lines| project.expect_of(&body(lines), &["error"]));
+    project.write(".gitmodules", "[submodule \"llvm\"]\n  url = https://github.com/llvm/llvm-project.git\n");
+    newer.iter().for_each(|lines| project.expect_of(&body(lines), &[]));
+    for wrong in [
+        "%0 = arith.addi %x, %x i32",
+        "%0 = arith.addi %x, %x : j32",
+        "%0 = arith.addi %x, %x",
+        "%0 = toy.math.cos off %x : (i32) -> i32",
+    ] {
+        project.expect_of(&body(wrong), &["error"]);
+    }
+}

@@ -21,6 +21,8 @@ mod fuzz;
 mod generated;
 mod hover;
 mod inlay_hints;
+mod irdl_files;
+mod known_projects;
 mod lit;
 mod lowering;
 #[path = "../ir-core/document/tests/document/mutation.rs"]
@@ -33,6 +35,7 @@ mod protocol;
 mod quick_fixes;
 mod reference;
 mod rename;
+mod rewrite_rules;
 mod rules;
 mod semantic_tokens;
 mod signature_help;

@@ -7,6 +7,7 @@ use ir::{Context, DialectSource, Registry};
 use syntax::Syntax;
 use verify::Verifier;
 
+use crate::dynamic::IrdlDialect;
 use crate::handwritten_ops::TypeSpecs;
 
 /// The tables that dialects fill.
@@ -50,7 +51,11 @@ impl Toolkit {
     pub fn with_dialects(more: impl IntoIterator<Item = (String, Arc<dyn DialectSource>)>) -> Arc<Self> {
         let mut hooks = Hooks::default();
         crate::register_all(&mut hooks);
-        let adapted = |(name, source): (String, _)| (name.clone(), crate::projects::adapt(&name, source, &mut hooks));
+        let adapted = |(name, source): (String, Arc<dyn DialectSource>)| {
+            let is_irdl = IrdlDialect::of(&*source).inspect(|dialect| dialect.register(&mut hooks)).is_some();
+            let source = if is_irdl { source } else { crate::projects::adapt(&name, source, &mut hooks) };
+            (name, source)
+        };
         let more: Vec<_> = more.into_iter().map(adapted).collect();
         let extended = |name, specs| crate::handwritten_ops::extend(name, Arc::new(specs), &hooks);
         let bundled = ods::bundled().map(|(name, specs)| (name.to_owned(), extended(name, specs)));
@@ -64,6 +69,16 @@ impl Toolkit {
             syntax: Arc::new(Syntax::new(hooks.syntax)),
             verifier: Verifier::new(hooks.verify),
         })
+    }
+
+    /// With these dialects too, which replace any of the same name.
+    pub fn with_irdl(self: Arc<Self>, dialects: Vec<IrdlDialect>) -> Arc<Self> {
+        if dialects.is_empty() {
+            return self;
+        }
+        let known = |name: &str| Some((name.to_owned(), self.registry.dialect(name)?.source.clone()));
+        let added = dialects.into_iter().map(|dialect| (dialect.name.clone(), Arc::new(dialect) as _));
+        Self::with_dialects(self.registry.dialect_names().into_iter().filter_map(known).chain(added))
     }
 
     pub fn new_context(&self) -> Context {

@@ -32,6 +32,8 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
+        let loaded = settings.irdl.iter().flat_map(|text| crate::read_irdl(&toolkit, text)).collect();
+        let toolkit = toolkit.with_irdl(loaded);
         let (environment, is_too_large) = (Environment { toolkit, settings }, text.len() > MAX_FILE_SIZE);
         let text = if is_too_large { "" } else { text };
         let parse = || parse_sections(&environment, text, 0, false);

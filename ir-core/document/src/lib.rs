@@ -4,6 +4,7 @@
 
 mod analysis;
 mod dumps;
+mod irdl;
 mod lit;
 mod marked_lines;
 mod markers;
@@ -20,6 +21,7 @@ pub use analysis::{Analysis, MAX_FILE_SIZE};
 use dialects::Toolkit;
 pub use dumps::{Banner, Dump, Dumps, Findings, Outcome, SectionKind, check_dumps};
 use ir::TextRange;
+pub use irdl::read_irdl;
 pub use lit::{CheckRun, CheckRuns, Expectation, Expected, FileCheck, LitSettings, Matches, Variable, Verification};
 pub use markers::Split;
 pub use preview::*;

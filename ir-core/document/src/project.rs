@@ -1,6 +1,6 @@
 //! What is in effect for a file: the dialects, the user's flags, and what its RUN lines add to those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -29,8 +29,12 @@ pub struct Project {
     /// The user's own conversions, by name. They must be complete before [`Project::passes`] is first called.
     pub targets: Vec<(String, Arc<dyn Pass>)>,
     pub external_tool: Option<ExternalTool>,
+    /// Gives the text of a file that a RUN line names. These crates have no file access of their own.
+    pub read_named_file: Option<ReadNamedFile>,
     passes: Arc<OnceLock<Passes>>,
 }
+
+pub type ReadNamedFile = Arc<dyn Fn(&str) -> Option<String> + Send + Sync>;
 
 /// An `mlir-opt` of the user's own. It never comes from a checkout's files.
 #[derive(Clone, PartialEq, Eq)]
@@ -62,6 +66,7 @@ impl Project {
             own_passes: None,
             targets: Vec::new(),
             external_tool: None,
+            read_named_file: None,
             passes: Arc::default(),
         }
     }
@@ -87,6 +92,9 @@ impl Project {
     pub fn setup_for(&self, run_lines: &RunLines) -> Setup {
         let mut setup = self.setup.clone();
         let (commands, mut previewed) = (run_lines.commands(), None);
+        let irdl_files: BTreeSet<&str> = commands.iter().flat_map(Command::irdl_files).collect();
+        let read = |name| Some(self.read_named_file.as_ref()?(name)?.into());
+        setup.settings.irdl = irdl_files.into_iter().filter_map(read).collect();
         for command in &commands {
             setup.settings.allow_unregistered_dialects |= command.allows_unregistered_dialects();
             setup.settings.translate |= command.translates_the_file();

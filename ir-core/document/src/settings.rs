@@ -17,6 +17,10 @@ pub struct Settings {
     pub is_missing_file: Option<fn(&str) -> bool>,
     /// Whether large constants and resources are kept, as printing needs.
     pub keep_payloads: bool,
+    /// Whether the project pins a version of MLIR of its own, which may not be that of the bundled dialects.
+    pub is_for_other_mlir: bool,
+    /// The text of each IRDL file that a RUN line loads.
+    pub irdl: Vec<std::sync::Arc<str>>,
     pub lit: crate::LitSettings,
 }
 

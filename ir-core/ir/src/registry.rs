@@ -8,7 +8,7 @@ use crate::spec::{DefSpec, DialectSpec, NativeFn, OpSpec};
 use crate::{DefName, LazyMap, OpName};
 
 /// Where one dialect's specs come from.
-pub trait DialectSource: Send + Sync {
+pub trait DialectSource: std::any::Any + Send + Sync {
     fn spec(&self) -> DialectSpec;
     /// With the dialect's prefix.
     fn op_names(&self) -> Vec<&str>;

@@ -8,6 +8,7 @@ mod cpp;
 mod formats;
 mod import;
 mod index;
+pub mod rewrite;
 mod spec_file;
 mod translate;
 

@@ -72,6 +72,9 @@ struct DialectArgs {
     /// Look for included .td files in this folder first
     #[arg(short = 'I', value_name = "DIR", global = true)]
     include: Vec<PathBuf>,
+    /// Load the dialects that this file defines in IRDL
+    #[arg(long, value_name = "FILE", global = true)]
+    irdl_file: Vec<PathBuf>,
     /// Analyse OpenMP offloading for 'host' or 'device' [default: what each module says]
     #[arg(long = "as", value_name = "SIDE", global = true)]
     side: Option<::lowering::openmp::Side>,
@@ -102,6 +105,7 @@ pub fn run() -> ExitCode {
         side: cli.dialects.side,
         td: cli.dialects.td,
         include: cli.dialects.include,
+        irdl: cli.dialects.irdl_file,
         ..Flags::default()
     });
     let outcome = crate::containment::contained(|| match cli.command {

@@ -166,6 +166,7 @@ pub(super) fn project_with(library: &Arc<Library>, config: &super::ConfigFile) -
     let bundled = bundled.map(|(name, specs)| (name.to_owned(), Arc::new(specs) as Arc<dyn DialectSource>));
     let all = bundled.chain(library.dialects()).map(|(name, source)| (name, ods::with_formats(source, &rules)));
     let (mut project, library) = (Project::new(Toolkit::with_dialects(all)), library.clone());
+    project.setup.settings.is_for_other_mlir = library.pins_llvm();
     project.own_passes = Some(Arc::new(move || library.passes()));
     project
 }

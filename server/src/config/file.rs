@@ -69,6 +69,9 @@ pub struct Dialects {
     pub include: Vec<PathBuf>,
     /// A file from `dialects export`. The default is `mlir-analyzer.dialects` at the top of the checkout.
     pub exported: Option<PathBuf>,
+    /// Files that define dialects in IRDL.
+    #[schemars(with = "Vec<PathBuf>")]
+    pub irdl: Vec<Spanned<PathBuf>>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -3,6 +3,7 @@
 mod dialects;
 mod file;
 mod formats;
+mod irdl;
 mod targets;
 
 use std::collections::BTreeMap;
@@ -36,6 +37,7 @@ pub struct Flags {
     pub external_tool: Option<document::ExternalTool>,
     pub td: Vec<PathBuf>,
     pub include: Vec<PathBuf>,
+    pub irdl: Vec<PathBuf>,
 }
 
 /// Reads each configuration once, when a file first needs it.
@@ -122,6 +124,7 @@ impl Workspace {
                 set_severities(&mut project, &entry.rules);
             }
         }
+        project.read_named_file = Some(Arc::new(move |name| irdl::read_beside(&path, name)));
         Ok(self.with_flags(project))
     }
 
@@ -180,12 +183,18 @@ impl Workspace {
             Some(library) => dialects::project_with(library, &file),
             None => Project::new(self.bundled.clone()),
         };
+        for path in &file.dialects.irdl {
+            irdl::load(&mut base, &folder.join(path.get_ref())).map_err(|cause| source.error(path.span(), cause))?;
+        }
+        for path in &self.flags.irdl {
+            irdl::load(&mut base, path).map_err(|message| ConfigError { place: None, message })?;
+        }
         base.setup.settings.allow_unregistered_dialects = file.allow_unregistered_dialect;
         base.setup.settings.translate = file.translate;
         set_severities(&mut base, &file.rules);
         // Until the project's own dialects are loaded, any dialect may be one of them.
         let allows_any = library.is_none() || file.allow_unregistered_dialect || self.flags.allow_unregistered_dialect;
-        targets::add_targets(&mut base, &file.targets, &source, allows_any)?;
+        targets::add_targets(&mut base, &file.targets, &source, library.as_deref(), allows_any)?;
         base.external_tool = self.flags.external_tool.clone();
         base.default_pipeline = source.pipeline(&base, file.passes.as_ref())?;
         let in_flags = |error: Box<ir::Diagnostic>| ConfigError {

@@ -7,11 +7,14 @@ use document::Project;
 use ir::TextRange;
 use lowering::MaterializationKind;
 use lowering::targets::{self, TargetSpec, UserTarget, Word};
+use ods::matches_pattern;
+use ods::rewrite::RewriteRule;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::{ConfigError, Source};
+use crate::library::Library;
 
 #[derive(Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(transparent)]
@@ -44,6 +47,8 @@ pub struct Target {
     retyped: Vec<Text>,
     /// Patterns in C++, of which only the ops that they make are known.
     opaque: Vec<OpaqueRule>,
+    /// Your declarative rewrite rules, each by its record's name or its `.td` file. `*` stands for any text.
+    patterns: Vec<Text>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
@@ -98,6 +103,12 @@ struct OpaqueRule {
 }
 
 impl Text {
+    /// A file may be given by the end of its path.
+    fn selects(&self, rule: &RewriteRule) -> bool {
+        let (pattern, file) = (self.0.get_ref(), rule.origin.as_ref().map_or("", |origin| &origin.file));
+        matches_pattern(pattern, &rule.name) || matches_pattern(&format!("*/{pattern}"), &format!("/{file}"))
+    }
+
     fn word(&self) -> Word {
         Word { text: self.0.get_ref().clone(), range: TextRange::at(self.0.span().start as u32, self.0.span().len()) }
     }
@@ -140,14 +151,24 @@ pub(super) fn add_targets(
     project: &mut Project,
     targets: &BTreeMap<Text, Target>,
     source: &Source,
+    library: Option<&Library>,
     allows_unregistered_dialects: bool,
 ) -> Result<(), ConfigError> {
+    let rules = std::cell::LazyCell::new(|| library.map(Library::rewrite_rules).unwrap_or_default());
     for (Text(name), target) in targets {
         if name.get_ref().is_empty() || !name.get_ref().chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
             return Err(source.error(name.span(), "the name of a target has only letters, digits, '-' and '_'"));
         }
-        let target = UserTarget::new(&target.spec(), &project.toolkit, allows_unregistered_dialects)
+        let patterns = if library.is_some() { &target.patterns[..] } else { &[] };
+        let mut target = UserTarget::new(&target.spec(), &project.toolkit, allows_unregistered_dialects)
             .map_err(|error| source.error(error.range.bytes(), super::with_notes(&error)))?;
+        if let Some(Text(unused)) = patterns.iter().find(|it| !rules.iter().any(|rule| it.selects(rule))) {
+            let message = format!("no rewrite rule is named '{}', or is in a file of that name", unused.get_ref());
+            return Err(source.error(unused.span(), message));
+        } else if !patterns.is_empty() {
+            let is_selected = |rule: &&RewriteRule| patterns.iter().any(|pattern| pattern.selects(rule));
+            target.add_rewrite_rules(rules.iter().filter(is_selected).cloned().collect());
+        }
         project.targets.push((name.get_ref().clone(), Arc::new(target)));
     }
     Ok(())

@@ -68,7 +68,7 @@ fn parsed_in_full(code: Code<'_>, op: OpId, end: u32, aliases: &[(Name, Attr)]) 
     let definitions = aliases.iter().map(|(name, value)| format!("{} = {}\n", name.text(cx), value.show(cx)));
     let rest = code.text_of(TextRange::new(code.ir.name_range(op).end, end));
     let text = format!("{}{quote}{}{quote}{rest}", definitions.collect::<String>(), code.op_name(op));
-    let (mut ir, options) = (Ir::default(), Options { keep_payloads: true, parallel: false });
+    let (mut ir, options) = (Ir::default(), Options { keep_payloads: true, ..Options::default() });
     let (block, source) =
         (ir.root_block(), Source { cx, syntax: &code.toolkit.syntax, options, text: &text, start: 0 });
     let run = syntax::parse_run(source, &mut ir, block, None, |_, _| false);

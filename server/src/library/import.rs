@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tablegen::Output;
 
 use super::plan::{Plan, Root};
-use super::{MLIR_PREFIX, PASSES, Problem, Progress, Texts, export, rivals, unread};
+use super::{MLIR_PREFIX, PASSES, Problem, Progress, RULES, Texts, export, rivals, unread};
 
 pub fn run(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), String> {
     // The caller may be a thread of the global pool, holding a lock that the other threads of that pool wait for.
@@ -46,9 +46,14 @@ fn import(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), 
         dialects.into_par_iter().filter_map(|it| own_part(it, plan.has_own_mlir)).map(encode).collect();
     texts.extend(encoded.map_err(|error| error.to_string())?);
     let passes = import.passes.iter().filter(|pass| plan.has_own_mlir || is_own(&pass.origin));
-    let passes: String = passes.filter_map(|pass| Some(serde_json::to_string(pass).ok()? + "\n")).collect();
-    texts.extend((!passes.is_empty()).then(|| (PASSES.to_owned(), passes)));
+    texts.extend(as_lines(PASSES, passes));
+    texts.extend(as_lines(RULES, import.rules.iter().filter(|rule| is_own(&rule.origin))));
     Ok((texts, problems))
+}
+
+fn as_lines(name: &str, items: impl Iterator<Item = impl serde::Serialize>) -> Option<(String, String)> {
+    let lines: String = items.filter_map(|item| Some(serde_json::to_string(&item).ok()? + "\n")).collect();
+    (!lines.is_empty()).then(|| (name.to_owned(), lines))
 }
 
 pub fn read(root: &Root) -> Output {

@@ -66,11 +66,12 @@ pub struct Problem {
     pub notes: Vec<String>,
 }
 
-/// The encoded specs of each dialect by its name, and the passes under [`PASSES`].
+/// The encoded specs of each dialect by its name, with the passes under [`PASSES`] and the rules under [`RULES`].
 type Texts = std::collections::BTreeMap<String, String>;
 
-/// No dialect can have this name.
+/// No dialect can have these names.
 const PASSES: &str = ".passes";
+const RULES: &str = ".rules";
 const MLIR_PREFIX: &str = "<mlir>/";
 
 /// Told how many root files have been read, and of how many.
@@ -134,12 +135,26 @@ impl Library {
     }
 
     pub fn dialects(&self) -> impl Iterator<Item = (String, Arc<dyn DialectSource>)> {
-        let dialects = self.parts.iter().filter(|part| part.name != PASSES);
+        let dialects = self.parts.iter().filter(|part| !part.name.starts_with('.'));
         dialects.map(|part| (part.name.clone(), part.clone() as Arc<dyn DialectSource>))
     }
 
+    /// Whether the checkout has LLVM as a submodule, be that checked out or not.
+    pub fn pins_llvm(&self) -> bool {
+        let is_llvm = |line: &str| line.trim_end().trim_end_matches(".git").ends_with("/llvm-project");
+        read_text(&self.places.root.join(".gitmodules")).is_ok_and(|text| text.lines().any(is_llvm))
+    }
+
     pub fn passes(&self) -> Vec<PassSpec> {
-        let text = self.parts.iter().find(|part| part.name == PASSES).map(|part| (part.read)()).unwrap_or_default();
+        self.lines_of(PASSES)
+    }
+
+    pub fn rewrite_rules(&self) -> Vec<ods::rewrite::RewriteRule> {
+        self.lines_of(RULES)
+    }
+
+    fn lines_of<T: serde::de::DeserializeOwned>(&self, name: &str) -> Vec<T> {
+        let text = self.parts.iter().find(|part| part.name == name).map(|part| (part.read)()).unwrap_or_default();
         text.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
 }

@@ -18,7 +18,7 @@ const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remo
 impl Server {
     pub(super) fn watch_configuration(&self) {
         if self.client.watches_files {
-            let names = [FILE_NAME, "*.td", COMPILE_COMMANDS, EXPORT_NAME];
+            let names = [FILE_NAME, "*.td", "*.irdl", "*.irdl.mlir", COMPILE_COMMANDS, EXPORT_NAME];
             let options = json!({ "watchers": names.map(|name| json!({ "globPattern": format!("**/{name}") })) });
             let watch = json!({ "id": "configuration", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
             self.client.output.request("watch", "client/registerCapability", &json!({ "registrations": [watch] }));

@@ -38,8 +38,8 @@ impl Kind {
 }
 
 pub(super) fn register(hooks: &mut Hooks, dialect: &'static str) {
-    hooks.syntax.def_directive(dialect, "DimensionNumbers", dimension_numbers, print_dimension_numbers);
-    hooks.syntax.def_directive(dialect, "Layout", layout, print_layout);
+    hooks.syntax.def_directive(dialect, "KnownDimensionNumbers", dimension_numbers, print_dimension_numbers);
+    hooks.syntax.def_directive(dialect, "KnownLayout", layout, print_layout);
 }
 
 /// The format of StableHLO's attributes that hold only dimensions.
@@ -49,12 +49,12 @@ pub(super) fn dimension_numbers_format(def: &DefSpec) -> Option<String> {
         name.chars().flat_map(letter).collect()
     };
     let holds_dimensions = |it| matches!(Kind::of(it), Some(Kind::Integer | Kind::Integers));
-    format(def, "DimensionNumbers", snake_case).filter(|_| def.parameters.iter().all(holds_dimensions))
+    format(def, "KnownDimensionNumbers", snake_case).filter(|_| def.parameters.iter().all(holds_dimensions))
 }
 
 /// The format of Triton's layouts.
 pub(super) fn layout_format(def: &DefSpec) -> Option<String> {
-    format(def, "Layout", str::to_owned)
+    format(def, "KnownLayout", str::to_owned)
 }
 
 fn format(def: &DefSpec, directive: &str, key: fn(&str) -> String) -> Option<String> {
@@ -62,7 +62,7 @@ fn format(def: &DefSpec, directive: &str, key: fn(&str) -> String) -> Option<Str
         let (_, letter) = LETTERS.iter().find(|(kind, _)| Some(*kind) == Kind::of(parameter))?;
         Some(format!("\"{}\", \"{letter}\", ${}", key(&parameter.name), parameter.name))
     });
-    Some(format!("custom<{directive}>({})", arguments.collect::<Option<Vec<_>>>()?.join(", ")))
+    Some(format!("`` custom<{directive}>({})", arguments.collect::<Option<Vec<_>>>()?.join(", ")))
 }
 
 fn fields<'c>(cx: &'c Context, arguments: &[Option<Attr>]) -> Vec<(&'c str, Kind, Option<Attr>)> {

@@ -11,7 +11,7 @@ mod triton;
 
 use std::sync::Arc;
 
-use ir::spec::{DefSpec, DialectSpec, OpSpec};
+use ir::spec::{DefSpec, DialectSpec, OpSpec, ParamSpec};
 use ir::{Attr, Context, DialectSource};
 use syntax::{OpState, Parsed, Parser, Tok};
 
@@ -23,6 +23,8 @@ struct Known {
     /// The format of a type or an attribute whose syntax is written in C++.
     def_format: fn(&DefSpec) -> Option<String>,
     op_format: fn(&OpSpec) -> Option<String>,
+    /// Describes a parameter whose syntax is written in C++.
+    adapt_parameter: fn(&mut ParamSpec),
 }
 
 const KNOWN: &[(&str, &Known)] = &[
@@ -50,6 +52,7 @@ impl DialectSource for Adapted {
     fn spec(&self) -> DialectSpec {
         let mut spec = self.source.spec();
         for def in spec.types.iter_mut().chain(&mut spec.attributes) {
+            def.parameters.iter_mut().filter(|it| it.has_custom_syntax).for_each(self.known.adapt_parameter);
             if def.format.is_none() && !def.parameters.is_empty() {
                 def.format = (self.known.def_format)(def);
             }
@@ -70,10 +73,11 @@ impl DialectSource for Adapted {
     }
 }
 
-/// A format that hands all parameters to a directive, if they are exactly these.
+/// A format that hands all parameters to a directive, if they are exactly these. The names of such directives start
+/// with `Known`, so that no format of the project's own calls one.
 fn by_directive(def: &DefSpec, directive: &str, parameters: &[&str]) -> Option<String> {
     let fits = def.parameters.iter().map(|parameter| &parameter.name).eq(parameters);
-    fits.then(|| format!("custom<{directive}>(${})", parameters.join(", $")))
+    fits.then(|| format!("`` custom<{directive}>(${})", parameters.join(", $")))
 }
 
 fn want(p: &mut Parser<'_>, token: Tok) -> Parsed {

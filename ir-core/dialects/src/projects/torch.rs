@@ -9,14 +9,14 @@ use syntax::{OpState, Parsed, Parser, Syntax, Tok, show_type_body};
 use super::{Known, by_directive, leniently, show, show_sizes, sizes, want, want_keyword, want_parts};
 use crate::Hooks;
 
-pub(super) const KNOWN: Known = Known { register, def_format, op_format };
+pub(super) const KNOWN: Known = Known { register, def_format, op_format, adapt_parameter: |_| () };
 
 const UNKNOWN_SIZE: i64 = -1;
 
 fn register(hooks: &mut Hooks, dialect: &'static str) {
-    hooks.syntax.def_directive(dialect, "Tensor", tensor, print_tensor);
-    hooks.syntax.def_directive(dialect, "Contained", contained, print_contained);
-    hooks.syntax.def_directive(dialect, "Members", members, print_members);
+    hooks.syntax.def_directive(dialect, "KnownTensor", tensor, print_tensor);
+    hooks.syntax.def_directive(dialect, "KnownContained", contained, print_contained);
+    hooks.syntax.def_directive(dialect, "KnownMembers", members, print_members);
     hooks.syntax.parse_op(["torch.constant.int"], constant_int);
     hooks.syntax.parse_op(["torch.prim.If"], prim_if);
     hooks.syntax.parse_op(["torch.initialize.global_slots"], global_slots);
@@ -33,10 +33,10 @@ fn def_format(def: &DefSpec) -> Option<String> {
     let names: Vec<&str> = def.parameters.iter().map(|parameter| &*parameter.name).collect();
     match names[..] {
         ["optionalSizes", "optionalDtype"] | ["optionalSizes", "optionalDtype", "optionalSparsity"] => {
-            by_directive(def, "Tensor", &names)
+            by_directive(def, "KnownTensor", &names)
         }
-        ["containedType"] | ["keyType", "valueType"] => by_directive(def, "Contained", &names),
-        ["containedTypes"] => by_directive(def, "Members", &names),
+        ["containedType"] | ["keyType", "valueType"] => by_directive(def, "KnownContained", &names),
+        ["containedTypes"] => by_directive(def, "KnownMembers", &names),
         ["className"] if def.parameters[0].kind == ParamKind::String => Some("`<` $className `>`".into()),
         _ => None,
     }

@@ -2,23 +2,27 @@
 
 use std::fmt::{self, Formatter};
 
-use ir::spec::{Datum, DefSpec, NativeFn, ParamKind};
+use ir::spec::{Datum, DefSpec, NativeFn, ParamKind, ParamSpec};
 use ir::{Attr, Context, DefName, Type};
 use syntax::{Brackets, Directive, OpState, Parsed, Parser, Slot, Slots, Syntax, Tok};
 
 use super::{Known, by_directive, integers, integers_in, keyed, leniently, show, want};
 use crate::{Hooks, function_syntax};
 
-pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None };
+pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None, adapt_parameter };
 
 const GLOBAL_MEMORY: i64 = 1;
 
 fn register(hooks: &mut Hooks, dialect: &'static str) {
     keyed::register(hooks, dialect);
     let syntax = &mut hooks.syntax;
-    syntax.def_directive(dialect, "Pointer", pointer, print_pointer);
-    syntax.def_directive(dialect, "TensorDescriptor", tensor_descriptor, print_tensor_descriptor);
-    syntax.def_directive(dialect, "MemoryDescriptor", memory_descriptor, print_memory_descriptor);
+    syntax.def_directive(dialect, "KnownPointer", pointer, print_pointer);
+    syntax.def_directive(dialect, "KnownTensorDescriptor", tensor_descriptor, print_tensor_descriptor);
+    syntax.def_directive(dialect, "KnownMemoryDescriptor", memory_descriptor, print_memory_descriptor);
+    syntax.def_directive(dialect, "KnownLinearLayout", linear_layout, print_linear_layout);
+    for def in ["ttng.tensor_memory_encoding", "ttng.tensor_memory_scales_encoding"] {
+        syntax.def_param(def, "CGALayout", |p| p.attr(), |_, cx, bases, out| write!(out, "{}", bases.show(cx)));
+    }
     syntax.directive(dialect, Directive::new("Token", &[Slot::Operand, Slot::Type], token));
     syntax.directive(dialect, Directive::new("BarriersAndPreds", &[Slot::Operand; 2], barriers));
     syntax.directive(dialect, Directive::new("Offsets", &[Slot::Attr], offsets));
@@ -40,10 +44,18 @@ const NATIVES: &[(&str, NativeFn)] = &[
 fn def_format(def: &DefSpec) -> Option<String> {
     let memory = ["shape", "elementType", "encoding", "memorySpace", "mutableMemory", "allocShape"];
     let has_numbered_space = matches!(def.parameters.last()?.kind, ParamKind::Int { .. });
-    (by_directive(def, "Pointer", &["pointeeType", "addressSpace"]).filter(|_| has_numbered_space))
-        .or_else(|| by_directive(def, "TensorDescriptor", &["shape", "elementType", "sharedLayout"]))
-        .or_else(|| by_directive(def, "MemoryDescriptor", &memory))
+    (by_directive(def, "KnownPointer", &["pointeeType", "addressSpace"]).filter(|_| has_numbered_space))
+        .or_else(|| by_directive(def, "KnownTensorDescriptor", &["shape", "elementType", "sharedLayout"]))
+        .or_else(|| by_directive(def, "KnownMemoryDescriptor", &memory))
+        .or_else(|| by_directive(def, "KnownLinearLayout", &["linearLayout"]))
         .or_else(|| keyed::layout_format(def).filter(|_| def.class_name.ends_with("EncodingAttr")))
+}
+
+/// The spread over thread blocks is held as its list of bases, and the default has none.
+fn adapt_parameter(parameter: &mut ParamSpec) {
+    if parameter.name == "CGALayout" {
+        (parameter.kind, parameter.default) = (ParamKind::Array(Box::default()), None);
+    }
 }
 
 fn function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
@@ -119,6 +131,25 @@ fn print_memory_descriptor(_: &Syntax, cx: &Context, parameters: &[Option<Attr>]
         write!(out, ", {}", dimensions(cx, parameters[5]).trim_end_matches('x'))?;
     }
     out.write_str(">")
+}
+
+const LINEAR_INPUTS: [&str; 4] = ["register", "lane", "warp", "block"];
+
+/// `<{register = [[0, 1]], lane = [], warp = [], block = []}>`, which is held as that dictionary.
+fn linear_layout(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Parsed {
+    want(p, Tok::Less)?;
+    let cx = p.cx;
+    let has_only_inputs = |bases: &Attr| {
+        bases.as_dictionary(cx).is_some_and(|entries| entries.len() == LINEAR_INPUTS.len())
+            && LINEAR_INPUTS.iter().all(|input| bases.entry(cx, input).is_some())
+    };
+    parameters[0] = p.optional_dictionary()?.filter(has_only_inputs);
+    if parameters[0].is_some() { want(p, Tok::Greater) } else { p.give_up() }
+}
+
+fn print_linear_layout(_: &Syntax, cx: &Context, parameters: &[Option<Attr>], out: &mut Formatter) -> fmt::Result {
+    let entry = |input| format!("{input} = {}", show(cx, parameters[0].and_then(|bases| bases.entry(cx, input))));
+    write!(out, "<{{{}}}>", LINEAR_INPUTS.map(entry).join(", "))
 }
 
 /// `[%dependency]` or `[]`, either of which gives the op a token as a result, or nothing.

@@ -4,11 +4,12 @@ use ir::TextRange;
 use lowering::{Passes, Pipeline};
 
 /// Options of `mlir-opt` that leave the IR alone. Any other flag may be a pass of the user's own.
-const HARMLESS_FLAGS: [&str; 11] = [
+const HARMLESS_FLAGS: [&str; 12] = [
     "allow-unregistered-dialect",
     "debug",
     "dump-pass-pipeline",
     "emit-bytecode",
+    "irdl-file",
     "no-implicit-module",
     "o",
     "output-split-marker",
@@ -83,6 +84,11 @@ impl Command {
 
     pub fn allows_unregistered_dialects(&self) -> bool {
         self.stages.iter().any(|stage| stage.has_flag("allow-unregistered-dialect"))
+    }
+
+    /// As they are written, with lit's substitutions.
+    pub fn irdl_files(&self) -> impl Iterator<Item = &str> {
+        self.stages.iter().flat_map(|stage| stage.values("irdl-file"))
     }
 
     /// Whether the file goes to translation as it is. After a pass, what is translated is no longer the file.

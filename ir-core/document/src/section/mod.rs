@@ -30,7 +30,8 @@ pub(crate) struct Environment {
 
 impl Environment {
     fn source<'a>(&'a self, cx: &'a Context, text: &'a str, start: u32, parallel: bool) -> Source<'a> {
-        let options = Options { keep_payloads: self.settings.keep_payloads, parallel };
+        let Settings { keep_payloads, is_for_other_mlir, .. } = self.settings;
+        let options = Options { keep_payloads, parallel, is_for_other_mlir };
         Source { cx, syntax: &self.toolkit.syntax, options, text, start }
     }
 }

@@ -18,6 +18,7 @@ use std::sync::Arc;
 pub use blocks::{NewArgument, Slot};
 pub(crate) use casts::remove_needless_casts;
 use dialects::fold::{Fold, Folded, Update};
+pub(crate) use foreign::NATIVE_CODE;
 use ir::{Diagnostic, OpId, OpName, Rule, ValueId};
 pub use materialize::{Materialized, Need, SameTypes, TypeConverter};
 use patterns::Pattern;

@@ -1,6 +1,7 @@
 //! Conversions that users describe in their configuration. A [`UserTarget`] is a pass like any other.
 
 mod names;
+mod rewrites;
 mod rules;
 mod spec;
 mod types;
@@ -22,8 +23,7 @@ type Checked<T> = Result<T, Box<Diagnostic>>;
 pub struct UserTarget {
     mode: Mode,
     target: Target<UserTypes>,
-    /// Patterns from elsewhere can be added before the target becomes a pass. Those added last are tried first.
-    pub patterns: Patterns<UserTypes>,
+    patterns: Patterns<UserTypes>,
     types: Arc<TypeRules>,
 }
 

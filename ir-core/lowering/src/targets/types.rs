@@ -67,6 +67,10 @@ impl TypeRules {
 
     /// The error is for a rule whose result is no type.
     fn apply(&self, cx: &Context, ty: Type) -> Result<Option<Types>, String> {
+        // Native code may well have made a legal type.
+        if ty == Type::UNKNOWN {
+            return Ok(Some(Types::from_slice(&[ty])));
+        }
         let Some(text) = spelling(cx, ty) else { return Ok(None) };
         let Some((bound, to)) = self.rules.iter().find_map(|(from, to)| Some((from.matches(&text)?, to))) else {
             return Ok(Some(Types::from_slice(&[ty])));

@@ -7,6 +7,7 @@ mod inference;
 mod op;
 mod parameter;
 mod pass;
+mod rewrite;
 mod traits;
 
 use std::collections::BTreeMap;
@@ -32,6 +33,8 @@ pub struct Import {
     pub dialects: Vec<ImportedDialect>,
     /// Sorted by name.
     pub passes: Vec<PassSpec>,
+    /// In the order of their records. Only if origins are kept, as the bundled dialects have no use for them.
+    pub rules: Vec<crate::rewrite::RewriteRule>,
     pub problems: Vec<Problem>,
     pub gaps: Gaps,
 }
@@ -80,6 +83,7 @@ pub fn import(roots: &[&Records], origins: Origins) -> Import {
     let mut dialects = BTreeMap::new();
     let mut passes = BTreeMap::new();
     let mut problems = Vec::new();
+    let (mut rules, mut seen_rules) = (Vec::new(), FxHashSet::default());
     for records in roots {
         importer.type_constraints.clear();
         importer.attributes.clear();
@@ -97,6 +101,10 @@ pub fn import(roots: &[&Records], origins: Origins) -> Import {
         for pass in records.derived_from("PassBase").filter_map(|record| importer.pass(record)) {
             passes.entry(pass.name.clone()).or_insert(pass);
         }
+        // Several roots may include one file.
+        let patterns = records.derived_from("Pattern").filter(|_| origins == Origins::Keep);
+        let found = patterns.flat_map(|record| importer.rewrite_rules(record));
+        rules.extend(found.filter(|rule| seen_rules.insert(serde_json::to_string(rule).ok())));
     }
     importer.add_loose_enums(roots, &mut dialects);
     for ImportedDialect { spec, .. } in dialects.values_mut() {
@@ -105,7 +113,7 @@ pub fn import(roots: &[&Records], origins: Origins) -> Import {
         spec.enums.sort_by(|a, b| a.name.cmp(&b.name));
     }
     let (dialects, passes) = (dialects.into_values().collect(), passes.into_values().collect());
-    Import { dialects, passes, problems, gaps: importer.gaps }
+    Import { dialects, passes, rules, problems, gaps: importer.gaps }
 }
 
 type Dialects = BTreeMap<String, ImportedDialect>;

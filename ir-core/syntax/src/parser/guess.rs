@@ -14,6 +14,22 @@ use crate::lexer::{self, Tok, Token};
 const MOST_GUESSED_RESULTS: u32 = 256;
 
 impl<'a> Parser<'a> {
+    /// Another version of MLIR mostly differs by a keyword in an op's custom form. So where a bundled op has failed
+    /// at a word within a line, and no type is due there, the op is opaque rather than wrong.
+    #[cold]
+    pub(super) fn excuse_unknown_keyword(&mut self, draft: &Draft<'a>) {
+        let is_bundled = draft.header.info.is_some_and(|info| info.spec.origin.is_none());
+        if !self.options.is_for_other_mlir || !is_bundled || draft.header.is_generic || !self.at(Tok::Word) {
+            return;
+        }
+        let before = self.slice(ir::TextRange::new(draft.header.start, self.last_end));
+        let is_set_off = self.last_end < self.range().start && !self.starts_line(self.token);
+        let is_type_due = before.ends_with(':') || before.ends_with("->") || self.at_type();
+        if is_set_off && !is_type_due && !self.attempt.is_incomplete {
+            self.attempt.error = None;
+        }
+    }
+
     /// Goes over the op again, taking only its names and regions. The regions that were parsed are kept.
     #[cold]
     pub(super) fn guess_operation(&mut self, draft: &mut Draft<'a>, start: Mark) {

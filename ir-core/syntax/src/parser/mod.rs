@@ -45,6 +45,8 @@ pub struct Options {
     pub keep_payloads: bool,
     /// Whether a long text is shared out among threads.
     pub parallel: bool,
+    /// Whether the text is for another version of MLIR, whose ops may have keywords that the bundled ones lack.
+    pub is_for_other_mlir: bool,
 }
 
 /// What parsing found besides the ops themselves.

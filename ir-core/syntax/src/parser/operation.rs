@@ -59,6 +59,7 @@ impl<'a> Parser<'a> {
         };
         (self.surroundings, self.custom_op) = (outer, None);
         if read.and_then(|()| self.expect_clean_end()).is_err() {
+            self.excuse_unknown_keyword(&draft);
             self.guess_operation(&mut draft, start);
             self.surroundings = outer;
             // An op that breaks off behind a region has taken the `}` that the text around it will be found to lack.

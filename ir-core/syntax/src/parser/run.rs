@@ -133,7 +133,7 @@ pub fn parse_fragment<T>(
     parse: impl for<'a> FnOnce(&mut Parser<'a>) -> super::Parsed<T>,
 ) -> Result<T, ir::Diagnostic> {
     let mut ir = Ir::default();
-    let options = Options { keep_payloads: true, parallel: false };
+    let options = Options { keep_payloads: true, ..Options::default() };
     let mut p = Parser::new(Source { cx, syntax, options, text, start: 0 }, &mut ir, Surroundings::TOP_LEVEL);
     let parsed =
         parse(&mut p).and_then(|value| if p.at(Tok::Eof) { Ok(value) } else { p.error("unexpected text at the end") });

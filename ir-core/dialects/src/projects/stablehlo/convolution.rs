@@ -25,7 +25,7 @@ pub(super) const PARAMETERS: [&str; 9] = [
 const LETTERS: [[&str; 2]; 3] = [["b", "f"], ["i", "o"], ["b", "f"]];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.def_directive("stablehlo", "Convolution", attribute, print_attribute);
+    hooks.syntax.def_directive("stablehlo", "KnownConvolution", attribute, print_attribute);
     hooks.syntax.directive("stablehlo", Directive::new("ConvolutionDimensions", &[Slot::Attr], dimension_numbers));
     hooks.syntax.directive("stablehlo", Directive::new("WindowAttributes", &[Slot::Attr; 5], window));
 }

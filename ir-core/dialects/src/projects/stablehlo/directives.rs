@@ -80,7 +80,8 @@ fn complex_type<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 fn select_type<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let types = signature(p, 3, |p, predicate| {
         want(p, Tok::Comma)?;
-        p.ty().map(|ty| vec![predicate, ty, ty, ty])
+        let ty = p.ty()?;
+        if p.at(Tok::Comma) { p.give_up() } else { Ok(vec![predicate, ty, ty, ty]) }
     });
     types.map(|types| one_type_each(slots, types))
 }

@@ -13,7 +13,7 @@ use syntax::{Parsed, Parser, Slots, Syntax, Tok};
 use super::{Known, by_directive, integers, keyed, leniently, show_sizes, sizes};
 use crate::Hooks;
 
-pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None };
+pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None, adapt_parameter: |_| () };
 
 fn register(hooks: &mut Hooks, dialect: &'static str) {
     keyed::register(hooks, dialect);
@@ -36,7 +36,7 @@ fn register(hooks: &mut Hooks, dialect: &'static str) {
 }
 
 fn def_format(def: &DefSpec) -> Option<String> {
-    by_directive(def, "Convolution", &convolution::PARAMETERS).or_else(|| keyed::dimension_numbers_format(def))
+    by_directive(def, "KnownConvolution", &convolution::PARAMETERS).or_else(|| keyed::dimension_numbers_format(def))
 }
 
 fn dimension_sizes(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Parsed {
