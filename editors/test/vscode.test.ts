@@ -11,6 +11,10 @@ const dump = (pass: string, body: string) =>
 
 const MARKUP = "<img src=x>[a](command:b)";
 const FUNCTION = "func.func @twice(%x: i32) -> i32 {\n  %sum = arith.addi %x, %x : i32\n  return %sum : i32\n}\n";
+const CHAIN = Array.from(
+  { length: 290 },
+  (_, n) => `^b${n}:\n  cf.cond_br %c, ^b${n + 1}, ^b${Math.max(n - 3, 0)}\n`,
+).join("");
 const LOWERING = example("lowering.mlir")
   .replace(/^\/\/ (?!RUN).*\n\n?/gm, "")
   .replace(/ --convert-cf/, " \\\n// RUN:  $&");
@@ -35,10 +39,12 @@ describe("VS Code", () => {
     "dumps.mlir":
       dump("A (a)", "  %y = arith.addi %x, %x : i32\n  return %x : i32\n") + dump("CSE (cse)", "  return %x : i32\n"),
     "large.mlir": `${`// ${"x".repeat(1020)}\n`.repeat(51 << 10)}${FUNCTION.replace("return %sum", "return %far")}`,
+    "loops.mlir": `func.func @loops(%c: i1) {\n  cf.br ^self\n^self:\n  scf.if %c {\n  }\n  cf.cond_br %c, ^self, ^b0\n${CHAIN}^b290:\n  return\n}\n`,
     "markup.mlir": `func.func @"${MARKUP}"() {\n  "x.${MARKUP}"() ({\n    "x.${MARKUP}"() : () -> ()\n  }) : () -> ()\n  return\n}\n`,
     "offload.mlir": example("offload.mlir"),
     "pipeline.mlir": FUNCTION,
     "blocks.mlir": LOWERING,
+    "two.mlir": FUNCTION + FUNCTION.replace("@twice", "@again"),
     "rename.ttir": FUNCTION,
   });
   configure(folder, {});
@@ -98,6 +104,19 @@ describe("VS Code", () => {
     await code.line("llvm.func", 1).first().waitFor();
   });
 
+  check("the preview shows one function, in the generic form", async () => {
+    await code.open("two.mlir");
+    await code.click("@again");
+    await code.command("MLIR: Open Preview");
+    await code.line("@twice", 1).waitFor();
+    await code.command("MLIR: Preview: Toggle Current Function Only");
+    await code.line("@twice", 1).waitFor({ state: "detached" });
+    await code.command("MLIR: Preview: Toggle Generic Form");
+    await code.line('sym_name = "again"', 1).waitFor();
+    await code.click("@twice");
+    await code.line('sym_name = "twice"', 1).waitFor();
+  });
+
   check("a pipeline is chosen, and a misspelt pass is explained", async () => {
     await code.open("pipeline.mlir");
     await code.command("MLIR: Choose Pipeline…");
@@ -123,6 +142,16 @@ describe("VS Code", () => {
     await code.webview().locator(".current", { hasText: "arith.subi" }).waitFor();
     assert.equal(await code.webview().locator(".edge").count(), 3);
     await code.screenshot("graph");
+  });
+
+  check("a large graph with loops and a nested region is drawn", async () => {
+    await code.open("loops.mlir");
+    await code.click("scf.if");
+    await code.command("MLIR: Show Control-Flow Graph");
+    await code.webview().locator(".current", { hasText: "^self" }).waitFor();
+    assert.equal(await code.webview().locator(".edge.region").count(), 1);
+    assert.equal(await code.webview().locator('.edge.branch:not([d*="NaN"])').count(), 583);
+    await code.screenshot("loops");
   });
 
   check("the lowering tree switches sides", async () => {

@@ -15,6 +15,7 @@ export function inform(text: string): void {
   void vscode.window.showInformationMessage(plain(text));
 }
 
+/** Without a button, only the first line of the message would show. */
 export function complain(error: unknown): void {
-  void vscode.window.showErrorMessage(plain(messageOf(error)));
+  void vscode.window.showErrorMessage(plain(messageOf(error)), "Close");
 }

@@ -33,7 +33,8 @@ function Split.open(kind, load)
   vim.api.nvim_buf_set_name(buffer, name)
   vim.bo[buffer].bufhidden = "wipe"
   vim.bo[buffer].modeline = false
-  vim.api.nvim_open_win(buffer, false, { split = "right", win = 0 })
+  local window = vim.api.nvim_open_win(buffer, false, { split = "right", win = 0 })
+  vim.wo[window][0].linebreak, vim.wo[window][0].breakindent = true, true
 
   self:map("q", "Close", function()
     self:close()

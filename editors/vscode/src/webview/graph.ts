@@ -65,6 +65,7 @@ function arrange({ edges }: ControlFlow, labels: HTMLElement[]): void {
   nodes.forEach((node, index) => graph.setNode(String(index), node));
   edges.forEach(({ from, to }, index) => graph.setEdge(String(from), String(to), routes[index], String(index)));
   layout(graph);
+  edges.forEach(({ from, to }, index) => from === to && bendIntoLoop(routes[index], nodes[from]));
 
   const centre = (item: HTMLElement | undefined, { x = 0, y = 0, width = 0, height = 0 }) =>
     item && Object.assign(item.style, { left: `${x - width / 2}px`, top: `${y - height / 2}px` });
@@ -82,6 +83,21 @@ function arrange({ edges }: ControlFlow, labels: HTMLElement[]): void {
   Object.assign(canvas.style, { width: `${width}px`, height: `${height}px` });
 }
 
+/** The layout leaves room for an edge from a block to itself, but its points do not form a loop. */
+function bendIntoLoop(route: EdgeLabel | undefined, node: NodeLabel | undefined): void {
+  if (route && node) {
+    const [right, y, reach] = [(node.x ?? 0) + node.width / 2, node.y ?? 0, 18];
+    const corners = [
+      [0, -12],
+      [reach, -12],
+      [reach, 12],
+      [0, 12],
+    ] as const;
+    const points = corners.map(([across, down]) => ({ x: right + across, y: y + down }));
+    Object.assign(route, { points, x: right + reach + 3 + (route.width ?? 0) / 2, y });
+  }
+}
+
 function curve(points: { x: number; y: number }[]): string {
   const parts = points.map(({ x, y }, index) => {
     const next = points[index + 1];
@@ -93,7 +109,7 @@ function curve(points: { x: number; y: number }[]): string {
 function rescale(wanted: number | undefined): void {
   zoom = wanted;
   const fitting = (document.body.clientWidth - 40) / parseFloat(canvas.style.width);
-  canvas.style.zoom = String(zoom ?? Math.min(Math.max(fitting, 0.5), 1));
+  canvas.style.zoom = String(zoom ?? Math.min(Math.max(fitting, 0.75), 1));
 }
 
 function shape(tag: string, attributes: Record<string, string | number>, ...children: Node[]): SVGElement {
