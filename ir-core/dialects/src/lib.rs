@@ -15,6 +15,7 @@ mod complex;
 mod cuf;
 mod dlti;
 pub mod dynamic;
+mod emitc;
 mod enum_attrs;
 mod fir;
 pub mod fold;
@@ -53,6 +54,7 @@ mod shaped;
 mod shard;
 mod smt;
 mod spirv;
+mod sparse_tensor;
 mod tensor;
 mod toolkit;
 mod tosa;
@@ -81,6 +83,7 @@ fn register_all(hooks: &mut Hooks) {
         cuf::register,
         complex::register,
         dlti::register,
+        emitc::register,
         fir::register,
         func::register,
         gpu::register,
@@ -105,6 +108,7 @@ fn register_all(hooks: &mut Hooks) {
         shape::register,
         shard::register,
         spirv::register,
+        sparse_tensor::register,
         tensor::register,
         tosa::register,
         xegpu::register,

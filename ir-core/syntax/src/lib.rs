@@ -15,8 +15,8 @@ mod print;
 
 pub use builtin::{AffineValues, MAX_AFFINE_DEPTH};
 pub use defs::{
-    ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, show_enum, show_param,
-    show_stripped_attr, show_stripped_type, show_type_body,
+    ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, VerifyEncoding, show_enum,
+    show_param, show_stripped_attr, show_stripped_type, show_type_body,
 };
 pub use format::{Directive, Filled, FormKind, FormPart, ParseDirective, PrintDirective, Slot, Slots};
 pub use hooks::*;

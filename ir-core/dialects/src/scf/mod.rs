@@ -4,7 +4,7 @@ mod flow;
 pub(crate) mod fold;
 pub(crate) mod parse;
 pub(crate) mod print;
-mod verify;
+pub(crate) mod verify;
 
 use crate::Hooks;
 

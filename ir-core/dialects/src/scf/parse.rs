@@ -14,9 +14,11 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("scf.if", if_else);
     hooks.parse_op("scf.parallel", parallel);
     hooks.parse_op("scf.while", while_loop);
-    let cases = Directive::new("SwitchCases", &[Slot::Attr, Slot::Region], switch_cases);
-    hooks.directive("scf", cases.printed_by(super::print::switch_cases));
+    hooks.directive("scf", SWITCH_CASES);
 }
+
+pub(crate) const SWITCH_CASES: Directive =
+    Directive::new("SwitchCases", &[Slot::Attr, Slot::Region], switch_cases).printed_by(super::print::switch_cases);
 
 pub(crate) fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument], terminator: OpName) -> Parsed {
     p.add_region(op, arguments).map(|region| p.ensure_terminator(region, terminator))
@@ -43,26 +45,30 @@ fn execute_region<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.optional_attr_dict(op)
 }
 
-/// `unsigned %i = %lower to %upper step %step iter_args(%a = %init) -> (f32) : i32 {...}`.
-fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    if p.eat_keyword("unsigned") {
-        p.add_attr(op, "unsignedCmp", Attr::UNIT);
-    }
+/// `%i = %lower to %upper step %step`.
+pub(crate) fn counted_range(p: &mut Parser<'_>) -> Parsed<(syntax::Use, [syntax::Use; 3])> {
     let variable = p.operand()?;
     p.expect(Tok::Equal)?;
     let lower = p.operand()?;
     p.expect_keyword("to")?;
     let upper = p.operand()?;
     p.expect_keyword("step")?;
-    let step = p.operand()?;
+    Ok((variable, [lower, upper, p.operand()?]))
+}
 
+/// `unsigned %i = %lower to %upper step %step iter_args(%a = %init) -> (f32) : i32 {...}`.
+fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+    if p.eat_keyword("unsigned") {
+        p.add_attr(op, "unsignedCmp", Attr::UNIT);
+    }
+    let (variable, bounds) = counted_range(p)?;
     let ((mut arguments, inits), types) =
         if p.eat_keyword("iter_args") { (p.assignments()?, p.arrow_types()?) } else { Default::default() };
     if inits.len() != types.len() {
         return p.fail_at(op.name_range, "mismatch in number of loop-carried values and defined values");
     }
     let ty = if p.eat(Tok::Colon) { p.ty()? } else { Type::INDEX };
-    op.add_operands(&[lower, upper, step], ty);
+    op.add_operands(&bounds, ty);
     p.add_typed_operands(op, &inits, &types, op.name_range)?;
     op.add_results(&types);
     set_types(&mut arguments, &types);

@@ -13,7 +13,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .op("scf.forall", forall_mapping)
         .op("scf.forall.in_parallel", in_parallel)
         .op("scf.if", if_else)
-        .op("scf.index_switch", index_switch)
+        .op("scf.index_switch", |op| switch(op, op_name!("scf.yield")))
         .op("scf.parallel", parallel_bounds)
         .op("scf.parallel", parallel_results)
         .regions("scf.reduce", reduce)
@@ -99,19 +99,20 @@ fn if_else(op: Op<'_>) -> Checked {
     Some(())
 }
 
-fn index_switch(op: Op<'_>) -> Checked {
+/// An op with a default region and then one for each of its `cases`.
+pub(crate) fn switch(op: Op<'_>, terminator: ir::OpName) -> Checked {
     let (cases, regions) = (op.dense_array_attr("cases")?, op.regions().len() - 1);
     ensure!(op, cases.len() == regions, "has {regions} case regions but {} case values", cases.len());
     let mut seen = FxHashSet::default();
     for case in cases {
         ensure!(op, seen.insert(case), "has duplicate case value: {case}");
     }
-    op.regions().enumerate().try_for_each(|(index, region)| switch_region(op, region, index))
+    op.regions().enumerate().try_for_each(|(index, region)| switch_region(op, region, index, terminator))
 }
 
-fn switch_region(op: Op<'_>, region: Region<'_>, index: usize) -> Checked {
+fn switch_region(op: Op<'_>, region: Region<'_>, index: usize, terminator: ir::OpName) -> Checked {
     let (cx, last) = (op.cx(), region.entry()?.last()?);
-    ensure!(op, last.is(op_name!("scf.yield")), "expected region to end with scf.yield, but got {}", last.name_text());
+    ensure!(op, last.is(terminator), "expected region to end with {}, but got {}", terminator.text(), last.name_text());
     let name = || index.checked_sub(1).map_or("default region".to_owned(), |case| format!("case region #{case}"));
     let (wanted, found) = (op.results().len(), last.operands().len());
     if wanted != found {

@@ -4,11 +4,11 @@ use ir::spec::{AttrKind, EnumSpec, OpSpec, ParamKind};
 use ir::{Attr, Checked, Context, DefName, Op, OpSet, Type};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-const OPS: &str = "apply_scale argmax cast_from_block_scaled cast_to_block_scaled clamp matmul_t_block_scaled \
-    max_pool2d maximum minimum reduce_max reduce_min rescale resize";
-
 pub(super) fn register(hooks: &mut Hooks) {
-    let ops: OpSet = OPS.split(' ').map(|name| ir::OpName::new(&format!("tosa.{name}"))).collect();
+    let ops = OpSet::from(ops![
+        apply_scale argmax cast_from_block_scaled cast_to_block_scaled clamp matmul_t_block_scaled max_pool2d maximum
+        minimum reduce_max reduce_min rescale resize
+    ]);
     hooks.parse_op(&ops, parse);
     hooks.print_op(ops, print);
 }

@@ -111,6 +111,10 @@ impl Parser<'_> {
         let place = self.range();
         let element = self.ty()?;
         let encoding = if self.eat(Tok::Comma) { self.optional_attr(None)? } else { None };
+        let (hooks, sizes) = (&self.syntax.hooks.defs, shape.as_deref().unwrap_or_default());
+        if let Some(fault) = encoding.and_then(|encoding| hooks.encoding_fault(self.cx, encoding, sizes, element)) {
+            return self.error(fault);
+        }
         self.expect_in(Tok::Greater, " in tensor type")?;
         use TypeKind::{Function, MemRef, Tensor, Tuple};
         if matches!(element.kind(self.cx), TypeKind::None | Tuple(_) | Function { .. } | Tensor { .. } | MemRef { .. })

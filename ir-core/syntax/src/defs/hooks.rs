@@ -22,6 +22,8 @@ pub type ParseAttr = fn(&mut Parser<'_>, Option<Type>) -> Parsed<Attr>;
 pub type PrintDef = fn(&Syntax, &Context, &[Option<Attr>], &mut fmt::Formatter<'_>) -> fmt::Result;
 /// Checks the parameters. The error is MLIR's message.
 pub type VerifyDef = fn(&Context, &[Option<Attr>]) -> Result<(), String>;
+/// As [`VerifyDef`], for an attribute that is the encoding of a tensor with this shape and element type.
+pub type VerifyEncoding = fn(&Context, &[Option<Attr>], &[i64], Type) -> Result<(), String>;
 /// Fills in the arguments of a `custom<Name>(...)`, among which a `ref` or a string has its value already. At the start
 /// of an optional group, it consumes nothing if the group is absent.
 pub type ParseDefDirective = fn(&mut Parser<'_>, &mut [Option<Attr>]) -> Parsed;
@@ -32,6 +34,7 @@ pub type PrintParam = fn(&Syntax, &Context, Attr, &mut fmt::Formatter<'_>) -> fm
 pub(crate) struct Hooks {
     pub(super) types: Table<ParseType>,
     pub(super) attrs: Table<ParseAttr>,
+    encodings: FxHashMap<DefName, VerifyEncoding>,
     /// By dialect and name.
     pub(super) directives: FxHashMap<(&'static str, &'static str), (ParseDefDirective, PrintDef)>,
     /// By definition and parameter.
@@ -83,6 +86,11 @@ impl crate::Hooks {
 
     pub fn verify_attr(&mut self, def: &str, verify: VerifyDef) {
         self.defs.attrs.verifiers.insert(def.into(), verify);
+    }
+
+    /// `VerifiableTensorEncoding`. An unranked tensor is given no dimensions.
+    pub fn verify_encoding(&mut self, def: &str, verify: VerifyEncoding) {
+        self.defs.encodings.insert(def.into(), verify);
     }
 
     /// Parses, or refuses, a type of the dialect that starts with no known mnemonic. Nothing has been consumed.
@@ -140,6 +148,12 @@ impl Syntax {
 }
 
 impl Hooks {
+    /// What is wrong with the attribute as a tensor's encoding.
+    pub(crate) fn encoding_fault(&self, cx: &Context, encoding: Attr, shape: &[i64], element: Type) -> Option<String> {
+        let instance = encoding.instance(cx)?;
+        self.encodings.get(&instance.def)?(cx, &instance.params, shape, element).err()
+    }
+
     pub(super) fn syntax_of<T: Entity>(&self, cx: &Context, def: DefName) -> &DefSyntax<T::Parse> {
         let table = T::table(self);
         table.compiled.get_or_init(def, || DefSyntax {

@@ -16,7 +16,7 @@ use ir::{Attr, AttrKind, Context, DefName, Instance, Type, TypeKind};
 pub use enums::show_enum;
 pub(crate) use hooks::Hooks;
 use hooks::Table;
-pub use hooks::{ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef};
+pub use hooks::{ParseAttr, ParseDefDirective, ParseParam, ParseType, PrintDef, PrintParam, VerifyDef, VerifyEncoding};
 pub use params::show_param;
 pub use print::{show_stripped_attr, show_stripped_type, show_type_body};
 pub(crate) use print::{write_attr, write_type};

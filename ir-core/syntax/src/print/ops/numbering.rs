@@ -116,6 +116,12 @@ impl Numbering {
         .is_ok()
     }
 
+    /// Gives `value` the label of `model`.
+    pub fn copy_label(&mut self, model: usize, value: usize) {
+        let label = self.labels.get(model).copied().unwrap_or_default();
+        self.labels.get_mut(value).into_iter().for_each(|own| *own = label);
+    }
+
     pub fn block(&self, block: BlockId) -> Option<usize> {
         self.blocks.get(&block).copied()
     }

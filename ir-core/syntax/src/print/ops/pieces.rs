@@ -65,6 +65,19 @@ impl<'a> Printer<'a> {
         self.list(values, Self::value);
     }
 
+    /// Names a block's arguments as these operands are named, for a region that hides the names around it. It changes
+    /// nothing if the names cannot serve.
+    pub fn shadow_arguments(&mut self, block: Block<'_>, operands: ir::Values<'_>) -> Checked {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let is_whole = |value: Value<'_>| value.defining_op().is_none_or(|op| op.results().len() == 1);
+        let can_serve = block.argument_types().eq(operands.types()) && { operands }
+            .all(|operand| is_whole(operand) && seen.insert(operand.id));
+        (can_serve && self.excerpt.is_none()).then(|| {
+            let pairs = operands.zip(block.arguments());
+            pairs.for_each(|(operand, argument)| self.numbering.copy_label(operand.id.index(), argument.id.index()));
+        })
+    }
+
     /// `%name: type`.
     pub fn argument(&mut self, value: Value<'_>) {
         self.value(value);
