@@ -151,6 +151,26 @@ pub const RESPELT: &[(IsOld, &str)] = &[
         "shapes are now operands, which `tosa.const_shape` makes",
     ),
     (
+        |line, _| line.contains("tosa.") && line.contains("mode = \""),
+        "modes are now keywords, as in `mode = BILINEAR` and `rounding_mode = SINGLE_ROUND`",
+    ),
+    (
+        |line, message| line.contains("tosa.cond_if") && message.contains("expected ':'"),
+        "the condition's type is now written, as in `tosa.cond_if %c : tensor<i1> -> tensor<f32>`",
+    ),
+    (
+        |line, message| line.contains("tosa.const") && line.contains("value =") && message.contains("'values'"),
+        "the attribute `value` is now `values`",
+    ),
+    (
+        |_, message| message.contains("'emitc.expression' expected function type"),
+        "the values that it uses are now operands, as in `emitc.expression %a, %b : (i32, i32) -> i32`",
+    ),
+    (
+        |_, message| message.contains("unexpected key: lvlTypes") || message.contains("unexpected key: dimLevelType"),
+        "levels are now given by a map, as in `map = (i, j) -> (i : dense, j : compressed)`",
+    ),
+    (
         |_, message| message.contains("'vector.extract' expected 'from'"),
         "the result's type is now written too, as in `vector.extract %v[0] : f32 from vector<4xf32>`",
     ),

@@ -4,14 +4,14 @@ use ir::{Checked, Op, ensure, ensure_plain, op_name};
 use rustc_hash::FxHashMap;
 use verify::Hooks;
 
-use super::types::{is_integer_like, is_opaque, is_scalar};
+use super::types::{is_opaque, is_scalar};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
         .op("emitc.do", do_while)
         .op("emitc.expression", expression)
         .regions("emitc.for", induction_variable)
-        .op("emitc.switch", switch)
+        .op("emitc.switch", |op| crate::scf::verify::switch(op, op_name!("emitc.yield")))
         .op("emitc.yield", yielded)
         .complete(["emitc.do", "emitc.expression", "emitc.for", "emitc.if", "emitc.switch", "emitc.yield"]);
 }
@@ -110,12 +110,6 @@ fn induction_variable(op: Op<'_>) -> Checked {
     let fits = body.argument(0)?.ty() == op.operand("lowerBound")?.ty();
     ensure!(op, fits, "expected induction variable to be same type as bounds and step");
     Some(())
-}
-
-fn switch(op: Op<'_>) -> Checked {
-    let (cx, ty) = (op.cx(), op.operand("arg")?.ty());
-    ensure!(op, is_integer_like(cx, ty), "unsupported type {}", ty.quoted(cx));
-    crate::scf::verify::switch(op, op_name!("emitc.yield"))
 }
 
 fn yielded(op: Op<'_>) -> Checked {

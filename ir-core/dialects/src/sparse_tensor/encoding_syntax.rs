@@ -145,9 +145,7 @@ impl<'a> MapReader<'a> {
         }
         // MLIR counts from "0th".
         let ordinal = |n: usize| format!("{n}{}", ["th", "st", "nd"].get(n).unwrap_or(&"th"));
-        let declared =
-            [&self.levels, &self.dims, &self.symbols].iter().find_map(|names| names.iter().position(|it| *it == name));
-        let message = match declared {
+        let message = match self.levels.iter().position(|level| *level == name) {
             Some(declared) => format!(
                 "Level-variable ordering mismatch. The variable '{name}' was forward-declared as the {} level; but is \
                  bound by the {} specification.",

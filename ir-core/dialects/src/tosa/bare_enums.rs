@@ -1,8 +1,10 @@
 //! Ops whose attribute dictionary takes a bare keyword for an enum: `%a, %b {nan_mode = IGNORE} : (types) -> types`.
 
-use ir::spec::{AttrKind, EnumSpec, OpSpec, ParamKind};
-use ir::{Attr, Checked, Context, DefName, Op, OpSet, Type};
+use ir::spec::{AttrKind, EnumSpec, OpSpec};
+use ir::{Attr, Checked, Context, DefName, Diagnostic, Op, OpSet, Rule, Severity};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
+
+use crate::enum_attrs::{cases_of, enum_value};
 
 pub(super) fn register(hooks: &mut Hooks) {
     let ops = OpSet::from(ops![
@@ -17,10 +19,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn enum_of<'a>(cx: &'a Context, spec: &OpSpec, name: &str) -> Option<(DefName, &'a EnumSpec)> {
     let AttrKind::Def(def) = &spec.attributes[spec.attribute_index(name)?].constraint.kind else { return None };
     let def = DefName::new(def);
-    match &cx.registry.attr_def(def)?.parameters.first()?.kind {
-        ParamKind::Enum(cases) => Some((def, cases)),
-        _ => None,
-    }
+    Some((def, cases_of(cx, def)?))
 }
 
 fn parse<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
@@ -30,7 +29,7 @@ fn parse<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         let name = p.keyword()?;
         p.expect(Tok::Equal)?;
         let value = parse_value(p, &op.info.spec, name)?;
-        p.add_attr(op, name, value);
+        value.into_iter().for_each(|value| p.add_attr(op, name, value));
         Ok(())
     })?;
     p.expect(Tok::Colon)?;
@@ -39,13 +38,31 @@ fn parse<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.add_typed_operands(op, &uses, &inputs, p.range())
 }
 
-fn parse_value(p: &mut Parser<'_>, spec: &OpSpec, name: &str) -> Parsed<Attr> {
-    let Some((def, cases)) = p.at(Tok::Word).then(|| enum_of(p.cx, spec, name)).flatten() else { return p.attr() };
-    let (cx, keyword) = (p.cx, p.bump());
-    match cases.value_of(keyword) {
-        Some(value) => Ok(cx.dialect_attr(def, &[Some(cx.integer_attr(value, Type::I64))])),
-        None => p.fail(format_args!("invalid {} value: {keyword}", if name == "mode" { "resize mode" } else { name })),
+/// `None` for an attribute that MLIR drops: in this form, any other than an enum where an enum belongs.
+fn parse_value(p: &mut Parser<'_>, spec: &OpSpec, name: &str) -> Parsed<Option<Attr>> {
+    let (cx, start) = (p.cx, p.range());
+    let Some((def, cases)) = enum_of(cx, spec, name) else { return p.attr().map(Some) };
+    if let Some(keyword) = p.optional_keyword() {
+        let noun = if name == "mode" { "resize mode" } else { name };
+        return match cases.value_of(keyword) {
+            Some(value) => Ok(Some(enum_value(cx, def, value))),
+            None => p.fail(format_args!("invalid {noun} value: {keyword}")),
+        };
     }
+    let value = p.attr()?;
+    if value.is(cx, def) || !value.is_exact() {
+        return Ok(Some(value));
+    }
+    // The other enums are required, so their loss is an error.
+    if name == "nan_mode" {
+        let (place, message) = (p.range_from(start), format!("MLIR ignores this '{name}', as it is not a keyword"));
+        let warning = Diagnostic { severity: Severity::Warning, ..Diagnostic::new(Rule::Constraint, place, message) };
+        p.warn(match value.as_str(cx).filter(|text| cases.value_of(text).is_some()) {
+            Some(keyword) => warning.with_fix(format!("Write `{keyword}`"), place, keyword),
+            None => warning,
+        });
+    }
+    Ok(None)
 }
 
 fn print<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
