@@ -55,6 +55,7 @@ mod shard;
 mod smt;
 mod spirv;
 mod sparse_tensor;
+mod spirv;
 mod tensor;
 mod toolkit;
 mod tosa;

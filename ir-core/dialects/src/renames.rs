@@ -151,10 +151,6 @@ pub const RESPELT: &[(IsOld, &str)] = &[
         "shapes are now operands, which `tosa.const_shape` makes",
     ),
     (
-        |line, _| line.contains("tosa.") && line.contains("mode = \""),
-        "modes are now keywords, as in `mode = BILINEAR` and `rounding_mode = SINGLE_ROUND`",
-    ),
-    (
         |line, message| line.contains("tosa.cond_if") && message.contains("expected ':'"),
         "the condition's type is now written, as in `tosa.cond_if %c : tensor<i1> -> tensor<f32>`",
     ),

@@ -159,7 +159,8 @@ fn initial_value(op: Op<'_>) -> Checked {
     ensure!(
         op,
         found == wanted || found == Type::INDEX && is_pointer_wide(cx, wanted),
-        "requires attribute to either be an #emitc.opaque attribute or it's type ({}) to match the op's result type ({})",
+        "requires attribute to either be an #emitc.opaque attribute or it's type ({}) to match the op's \
+         result type ({})",
         found.quoted(cx),
         wanted.quoted(cx)
     );

@@ -43,7 +43,8 @@ fn pad(op: Op<'_>) -> Checked {
         ensure!(
             op,
             input == DYNAMIC || output == DYNAMIC || padded == output.into(),
-            "mismatch in output shape at dimension {dim}: expected {input} + {before} + {after} = {padded}, but got {output}"
+            "mismatch in output shape at dimension {dim}: expected {input} + {before} + {after} = {padded}, \
+             but got {output}"
         );
     }
     Some(())

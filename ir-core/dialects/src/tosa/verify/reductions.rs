@@ -121,8 +121,8 @@ fn concat(op: Op<'_>) -> Checked {
             ensure!(
                 op,
                 dim == axis || agree(size, wanted),
-                "expect all operand shapes to have the same sizes on non-axis dimensions, but got {size} vs {wanted} at \
-                 index {dim} on operands 0 and {number}"
+                "expect all operand shapes to have the same sizes on non-axis dimensions, but got {size} vs {wanted} \
+                 at index {dim} on operands 0 and {number}"
             );
         }
     }

@@ -41,7 +41,8 @@ fn constant(op: Op<'_>) -> Checked {
     ensure!(
         op,
         count == rank || count == 1 && rank == 0,
-        "expect number of elements in attribute values ({count}) to be equal to the rank ({rank}) for the result shape type"
+        "expect number of elements in attribute values ({count}) to be equal to the rank ({rank}) for the result \
+         shape type"
     );
     Some(())
 }

@@ -111,9 +111,9 @@ fn convolution_sizes(op: Op<'_>) -> Checked {
             ensure!(
                 op,
                 span % stride == 0,
-                "expected input_{size} - 1 + pad_{before} + pad_{after} - (kernel_{size} - 1) * dilation_{letter} to be \
-                 wholly divisible by stride_{letter}, got ({input} - 1 + {first} + {last} - ({kernel} - 1) * {dilation}) \
-                 / {stride}"
+                "expected input_{size} - 1 + pad_{before} + pad_{after} - (kernel_{size} - 1) * dilation_{letter} \
+                 to be wholly divisible by stride_{letter}, got \
+                 ({input} - 1 + {first} + {last} - ({kernel} - 1) * {dilation}) / {stride}"
             );
             output_size(op, size, span / stride, *output.get(at + 1)?)?;
         }
