@@ -207,8 +207,8 @@ pub const RESPELT: &[(IsOld, &str)] = &[
         "it now needs `shape = #nvvm.ld_st_matrix_shape<m = 8, n = 8>` and `eltType = #nvvm.ld_st_matrix_elt_type<b16>`",
     ),
     (
-        |line, message| message.contains("'tosa.") && line.contains("mode = \"") && message.contains("mode' failed"),
-        "a mode is no longer a string: write it without quotes, as in `nan_mode = IGNORE`",
+        |line, message| message.contains("'tosa.") && line.contains("mode = \"") && message.contains("mode'"),
+        "a mode is no longer a string: write it without quotes, as in `mode = BILINEAR`",
     ),
     (
         |line, _| {

@@ -84,7 +84,7 @@ fn each_old_spelling_has_its_note() {
         "llvm.call @f() {memory_effects = #llvm.memory_effects<other = none, argMem = none, inaccessibleMem = none>}",
         "%0 = nvvm.convert.f32x2.to.f6x2 <e2m3> %i, %i : i16",
         "%0 = nvvm.ldmatrix %p {num = 1 : i32, layout = #nvvm.mma_layout<row>} : (!llvm.ptr) -> i32",
-        r#"%0 = tosa.maximum %t, %t {nan_mode = "IGNORE"} : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>"#,
+        r#"%0 = tosa.apply_scale %i, %i, %i {rounding_mode = "SINGLE_ROUND"} : (index, index, index) -> i32"#,
         "%0:2 = transform.structured.fuse %i [4] : (index) -> (index, index)",
     ];
     assert_eq!(ops.len(), RESPELT.len());
