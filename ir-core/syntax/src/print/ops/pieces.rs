@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use ir::{Attr, AttrKind, Block, Checked, NamedAttr, Op, Type, Value};
+use ir::{Attr, AttrKind, Block, Checked, Id, NamedAttr, Op, Type, Value};
 
 use super::Printer;
 use super::generic::Entries;
