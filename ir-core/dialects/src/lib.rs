@@ -55,7 +55,6 @@ mod shard;
 mod smt;
 mod sparse_tensor;
 mod spirv;
-mod spirv;
 mod tensor;
 mod toolkit;
 mod tosa;
