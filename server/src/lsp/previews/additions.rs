@@ -15,6 +15,7 @@ use crate::lsp::transport::ResponseError;
 use crate::lsp::{Server, inlay_hints, lenses, parse};
 
 type Extend<T> = Box<dyn FnOnce(&mut T, &mut Live, IsCancelled<'_>) -> Result<(), Cancelled> + Send>;
+type FindAddition<Params, T> = fn(&Server, &Params) -> Option<Addition<T>>;
 
 pub struct Addition<T> {
     uri: Uri,
@@ -37,7 +38,7 @@ impl Server {
         id: &Value,
         params: &str,
         handler: fn(&Server, R::Params) -> R::Result,
-        addition: fn(&Server, &R::Params) -> Option<Addition<R::Result>>,
+        addition: FindAddition<R::Params, R::Result>,
     ) -> Result<(), ResponseError> {
         let params = parse(params)?;
         let both = contained(|| (addition(self, &params), handler(self, params)));

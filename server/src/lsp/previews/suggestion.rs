@@ -16,7 +16,7 @@ pub fn add_suggestion(server: &Server, params: &CodeActionParams) -> Option<Addi
     let ((project, run_lines), range) = (open.lit(), server.client.positions(open.text()).text_range(params.range));
     let written = run_lines.written_passes(|| project.passes())?;
     let touches = |found: TextRange| found.start <= range.end && range.start <= found.end;
-    let found = open.has_pipeline().then(|| open.previews().found()).unwrap_or_default();
+    let found = if open.has_pipeline() { open.previews().found() } else { Vec::new() };
     let resolves = found.into_iter().find(|found| found.rule != Rule::NotPreviewed && touches(found.range));
     if resolves.is_none() && !touches(written.command) {
         return None;
