@@ -19,6 +19,7 @@ mod emitc;
 mod enum_attrs;
 mod fir;
 pub mod fold;
+mod form_parts;
 mod func;
 pub mod function_syntax;
 mod gpu;

@@ -56,6 +56,12 @@ pub fn token_from(text: &str, offset: usize) -> Token {
     examine_token(text, offset).0
 }
 
+/// Whether the text is one bare word.
+pub(crate) fn is_keyword(text: &str) -> bool {
+    let token = token_from(text, 0);
+    token.kind == Tok::Word && token.range.bytes() == (0..text.len())
+}
+
 /// As [`token_from`], with the last offset that was looked at. Only the commonest tokens are read in line.
 #[inline(always)]
 pub(crate) fn examine_token(text: &str, offset: usize) -> (Token, usize) {

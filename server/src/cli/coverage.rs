@@ -64,8 +64,7 @@ fn count(project: &Project, text: &str) -> FxHashMap<Opaque, usize> {
         let ir = section.ir();
         let ops = ir.op_batches().flatten().map(|op| &ir[op]);
         for op in ops.filter(|op| op.flags & (OpFlags::OPAQUE | OpFlags::IMPLICIT) == OpFlags::OPAQUE) {
-            let spelling = op.extras().and_then(|extras| extras.spelling).map(|name| name.text(section.cx()));
-            *spelled.entry(spelling.unwrap_or(op.name.text())).or_default() += 1;
+            *spelled.entry(op.name_text(section.cx())).or_default() += 1;
         }
     }
     // Opaque ops keep no types or attributes, so those are counted in the text.

@@ -36,8 +36,7 @@ pub fn of_file(name: &str, analysis: &Analysis) -> Vec<String> {
         let ops = section.ir().op_batches().flatten().map(|op| &section.ir()[op]);
         let unwritten_or_wrong = OpFlags::IMPLICIT | OpFlags::BROKEN;
         for op in ops.filter(|op| op.name != OpName::DEFINITION && !op.flags.intersects(unwritten_or_wrong)) {
-            let spelling = op.extras().and_then(|extras| extras.spelling).map(|name| name.text(section.cx()));
-            *uses.entry((spelling.unwrap_or(op.name.text()), op.flags.contains(OpFlags::OPAQUE))).or_default() += 1;
+            *uses.entry((op.name_text(section.cx()), op.flags.contains(OpFlags::OPAQUE))).or_default() += 1;
         }
     }
     let (mut parsed, mut found) = (0, Vec::new());

@@ -198,19 +198,24 @@ impl<'a> Code<'a> {
 
     /// An op's text up to its first region.
     pub fn header_range(self, op: OpId) -> TextRange {
-        let range = self.ir.span(op).map(|span| span.range).unwrap_or_default();
+        let range = self.ir.range(op);
         let first_region = self.ir[op].regions().iter().filter_map(|&region| self.ir[region].braces).min();
         TextRange::new(range.start, first_region.map_or(range.end, |braces| range.start + braces.start))
     }
 
     /// The full name of an op, registered or not.
     pub fn op_name(self, op: OpId) -> &'a str {
-        let spelling = self.ir[op].extras().and_then(|extras| extras.spelling);
-        spelling.map_or(self.ir[op].name.text(), |name| name.text(self.cx))
+        self.ir[op].name_text(self.cx)
     }
 }
 
 impl Window {
+    /// The tokens up to each one that the offset touches, the later one first.
+    pub fn up_to_touched(&self, offset: u32) -> impl Iterator<Item = &[Token]> {
+        let touched = (0..self.tokens.len()).rev().filter(move |&index| self.tokens[index].range.touches(offset));
+        touched.map(|index| &self.tokens[..=index])
+    }
+
     pub fn text(&self, range: TextRange) -> &str {
         self.text.get(range.moved(self.start.wrapping_neg()).bytes()).unwrap_or_default()
     }

@@ -19,7 +19,7 @@ pub struct OwnText {
 
 impl Code<'_> {
     pub fn op_range(self, op: OpId) -> TextRange {
-        self.ir.span(op).map(|span| span.range).unwrap_or_default()
+        self.ir.range(op)
     }
 
     /// The written ops that touch `range`, parents first. The cost is that of the answer.

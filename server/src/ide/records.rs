@@ -29,8 +29,7 @@ pub struct Record {
 pub fn record_at(document: &Document, offset: u32) -> Option<Record> {
     let (code, offset) = Code::at(document, offset);
     let window = code.window_around(offset)?;
-    let mut touched = (0..window.tokens.len()).rev().filter(|&index| window.tokens[index].range.touches(offset));
-    touched.find_map(|index| of_last_token(code, &window, &window.tokens[..=index]))
+    window.up_to_touched(offset).find_map(|tokens| of_last_token(code, &window, tokens))
 }
 
 fn of_last_token(code: Code<'_>, window: &Window, tokens: &[Token]) -> Option<Record> {

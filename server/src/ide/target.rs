@@ -23,8 +23,7 @@ impl Target {
     /// The target whose name the cursor touches, and the range of that name.
     pub fn at(code: Code<'_>, offset: u32) -> Option<(Target, TextRange)> {
         let window = code.window_around(offset)?;
-        let mut touched = (0..window.tokens.len()).rev().filter(|&index| window.tokens[index].range.touches(offset));
-        touched.find_map(|index| Self::of_last_token(code, &window, &window.tokens[..=index]))
+        window.up_to_touched(offset).find_map(|tokens| Self::of_last_token(code, &window, tokens))
     }
 
     fn of_last_token(code: Code<'_>, window: &Window, tokens: &[Token]) -> Option<(Target, TextRange)> {

@@ -7,6 +7,7 @@ use syntax::{Hooks, ParseType, Parsed, Parser, Syntax, Tok, show_size};
 
 use super::record;
 use super::types::{FirType, Kind, UNKNOWN_LENGTH, character, number};
+use crate::form_parts::attr_of_kind;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let numbered: [(&str, ParseType); 7] = [
@@ -128,11 +129,7 @@ fn parse_array(p: &mut Parser<'_>) -> Parsed<Type> {
     let [shape, element] = parse_shape(p)?;
     let mut layout = None;
     if p.eat(Tok::Comma) {
-        let (start, map) = (p.range(), p.attr()?);
-        if map.is_exact() && map.as_affine_map(p.cx).is_none() {
-            return p.fail_at(start, "invalid kind of attribute specified");
-        }
-        layout = Some(map);
+        layout = Some(attr_of_kind(p, Attr::as_affine_map)?);
     }
     p.expect(Tok::Greater).map(|()| Kind::Array.with(p.cx, &[shape, element, layout]))
 }

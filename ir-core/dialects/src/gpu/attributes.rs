@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use syntax::{Parsed, Parser, Syntax, Tok};
 
 use crate::Hooks;
+use crate::form_parts::attr_of_kind;
 use crate::requirements::first_fault;
 
 /// The cases of `CompilationTarget`, which count from 1. The last is the default.
@@ -76,10 +77,7 @@ fn parse_object(p: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parsed {
     if keyword.is_some() {
         p.expect(Tok::Equal)?;
     }
-    let (start, contents) = (p.range(), p.attr()?);
-    if contents.is_exact() && contents.as_bytes(p.cx).is_none() {
-        return p.fail_at(start, "invalid kind of attribute specified");
-    }
+    let contents = attr_of_kind(p, Attr::as_bytes)?;
     if let [format, object] = arguments {
         (*format, *object) = (Some(p.cx.integer_attr(index as u64 + 1, Type::I64)), Some(contents));
     }

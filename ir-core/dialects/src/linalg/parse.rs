@@ -1,12 +1,12 @@
 //! The custom forms of structured ops.
 
-use ir::spec::ParamKind;
 use ir::{AffineMap, Attr, NamedAttr, OpSet, TextRange, Type, def_name, find_attr, op_set};
 use smallvec::SmallVec;
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Tok, Types};
 
 use super::body::{Body, Draft, argument_type};
 use super::named;
+use crate::enum_attrs::cases_of;
 
 pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
     hooks.parse_op(named, named_op);
@@ -134,14 +134,6 @@ fn contract<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     with_implicit_body(p, op, Body::MultiplyAdd)
 }
 
-/// The cases of the enum that a dialect attribute holds.
-pub(super) fn cases(cx: &ir::Context, def: ir::DefName) -> Option<&ir::spec::EnumSpec> {
-    match &cx.registry.attr_def(def)?.parameters.first()?.kind {
-        ParamKind::Enum(cases) => Some(cases),
-        _ => None,
-    }
-}
-
 /// `kind = #linalg.elementwise_kind<add>`, optional maps, and then as a named op.
 fn elementwise<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect_keyword("kind")?;
@@ -150,7 +142,7 @@ fn elementwise<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     if !kind.is(cx, def) && kind.is_exact() {
         return p.fail("expected ElementwiseKind attribute");
     }
-    let function = || cases(cx, def)?.keyword_of(kind.as_enum(cx)?.cast_unsigned());
+    let function = || cases_of(cx, def)?.keyword_of(kind.as_enum(cx)?.cast_unsigned());
     let Some(body) = function().and_then(Body::of_function) else { return p.give_up() };
     p.add_attr(op, "kind", kind);
     let written = indexing_maps(p, false)?;
@@ -201,7 +193,7 @@ fn iterator_types(p: &mut Parser<'_>, names: &[Attr]) -> Parsed<Attr> {
     for (index, name) in names.iter().enumerate() {
         if index > 0 && names[index - 1] == *name {
             types.push(types[index - 1]);
-        } else if let Some(value) = name.as_str(cx).and_then(|name| cases(cx, def)?.value_of(name)) {
+        } else if let Some(value) = name.as_str(cx).and_then(|name| cases_of(cx, def)?.value_of(name)) {
             types.push(cx.dialect_attr(def, &[Some(p.enum_integer(value, Type::I64))]));
         } else if let Some(name) = name.as_str(cx) {
             return p.fail(format_args!("unexpected iterator_type ({name})"));

@@ -3,8 +3,9 @@
 use ir::{Attr, Checked, Op, OpSet, def_name};
 use syntax::{Hooks, Printer, RegionStyle};
 
-use super::parse::{cases, matmuls};
+use super::parse::matmuls;
 use super::{MEMOIZED_MAPS, inits, inputs, named};
+use crate::enum_attrs::cases_of;
 
 const SEGMENTS: &str = "operandSegmentSizes";
 
@@ -74,7 +75,7 @@ fn with_maps<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 fn generic<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (cx, spec) = (op.cx(), op.spec()?);
-    let keywords = cases(cx, def_name!("linalg.iterator_type"))?;
+    let keywords = cases_of(cx, def_name!("linalg.iterator_type"))?;
     let keyword = |attr: &Attr| Some(cx.string_attr(keywords.keyword_of(attr.as_enum(cx)?.cast_unsigned())?));
     let iterators = cx.array_attr(op.array_attr("iterator_types")?.iter().map(keyword).collect::<Option<Vec<_>>>()?);
     let (mut traits, mut others) = (Vec::new(), Vec::new());

@@ -1,6 +1,6 @@
 //! `map`, `reduce`, `transpose` and `broadcast`, whose outputs have the shapes that their inputs and attributes imply.
 
-use ir::{Checked, Op, Values, ensure};
+use ir::{Checked, Op, Values, ensure, listed};
 use verify::{Hooks, Shape};
 
 use super::{inits, inputs, shape_of};
@@ -8,11 +8,6 @@ use super::{inits, inputs, shape_of};
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("linalg.map", verify_map).op("linalg.reduce", verify_reduce);
     hooks.op("linalg.transpose", verify_transpose).op("linalg.broadcast", verify_broadcast);
-}
-
-/// As MLIR's messages have it, with a dynamic size as its number.
-fn listed(sizes: &[i64]) -> String {
-    sizes.iter().map(i64::to_string).collect::<Vec<_>>().join(", ")
 }
 
 /// Whether each is a different number below `count`.

@@ -7,6 +7,7 @@ use syntax::{
 };
 
 use super::allocation::is_elements;
+use crate::form_parts::typed_attr_where;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let forms: [(&str, syntax::ParseOp, syntax::PrintOp); 5] = [
@@ -149,10 +150,8 @@ pub(crate) fn parse_prefetch_hints<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>)
     p.expect(Tok::Comma)?;
     p.expect_keyword("locality")?;
     p.expect(Tok::Less)?;
-    let (place, locality) = (p.range(), p.attr_of_type(Some(Type::I32))?);
-    if locality.is_exact() && locality.as_int(p.cx).is_none() {
-        return p.fail_at(place, "invalid kind of attribute specified");
-    }
+    let cx = p.cx;
+    let locality = typed_attr_where(p, Some(Type::I32), |locality| locality.as_int(cx).is_some())?;
     p.expect(Tok::Greater)?;
     p.expect(Tok::Comma)?;
     let cache = p.keyword()?;

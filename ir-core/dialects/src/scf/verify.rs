@@ -94,7 +94,7 @@ fn in_parallel(op: Op<'_>) -> Checked {
     Some(())
 }
 
-fn if_else(op: Op<'_>) -> Checked {
+pub(crate) fn if_else(op: Op<'_>) -> Checked {
     ensure!(op, op.results().is_empty() || !op.region_at(1)?.is_empty(), "must have an else block if defining values");
     Some(())
 }

@@ -3,6 +3,7 @@
 use ir::{Checked, Op, Type, def_name, listed, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
+use crate::form_parts::attr_of_kind;
 use crate::function_syntax;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -75,10 +76,7 @@ fn parse_library<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.optional_attr_dict_with_keyword(op)?;
     p.add_region(op, &[])?;
     p.expect_keyword("mapping")?;
-    let (place, mapping) = (p.range(), p.attr()?);
-    if mapping.is_exact() && mapping.as_dictionary(p.cx).is_none() {
-        return p.fail_at(place, "invalid kind of attribute specified");
-    }
+    let mapping = attr_of_kind(p, ir::Attr::as_dictionary)?;
     p.add_attr(op, "mapping", mapping);
     Ok(())
 }

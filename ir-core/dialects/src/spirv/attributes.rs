@@ -6,9 +6,9 @@ use ir::{Attr, Context, DefName, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok};
 
 use super::enums;
-use super::op_syntax::attr_where;
 use super::type_syntax::angled;
 use crate::enum_attrs::keyword_of;
+use crate::form_parts::attr_where;
 
 /// What MLIR holds for a device's id that is not written.
 const UNKNOWN_DEVICE: i64 = 0x7FFF_FFFF;
@@ -64,7 +64,7 @@ fn print_triple(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut For
 /// `#spirv.vce<...>, api=Vulkan, AMD:DiscreteGPU:7, #spirv.resource_limits<...>`.
 fn target(p: &mut Parser<'_>) -> Parsed<Attr> {
     let cx = p.cx;
-    let triple = attr_where(p, None, |attr| attr.is(cx, def_name!("spirv.vce")))?;
+    let triple = attr_where(p, |attr| attr.is(cx, def_name!("spirv.vce")))?;
     p.expect(Tok::Comma)?;
     let [mut api, mut vendor, mut kind, mut id] = [None; 4];
     if p.eat_keyword("api") {
@@ -83,7 +83,7 @@ fn target(p: &mut Parser<'_>) -> Parsed<Attr> {
         }
         p.expect(Tok::Comma)?;
     }
-    let limits = attr_where(p, None, |attr| attr.is(cx, def_name!("spirv.resource_limits")))?;
+    let limits = attr_where(p, |attr| attr.is(cx, def_name!("spirv.resource_limits")))?;
     Ok(cx.dialect_attr(def_name!("spirv.target_env"), &[Some(triple), api, vendor, kind, id, Some(limits)]))
 }
 

@@ -156,7 +156,7 @@ impl<'a> Dumps<'a> {
     /// The op as it is printed alone: not indented, and with its aliases written out.
     fn standalone(&self, section: &Section, op: OpId, updates: &FxHashMap<OpId, (&Section, OpId)>) -> String {
         let ir = section.ir();
-        let range = |op: OpId| ir.span(op).map(|span| span.range).unwrap_or_default();
+        let range = |op: OpId| ir.range(op);
         let indent = |op: OpId| format!("\n{:1$}", "", ir[op].indent.unwrap_or(0).into());
         let mut parts: Vec<_> = updates.iter().collect();
         parts.sort_by_key(|(part, _)| range(**part).start);

@@ -1,9 +1,9 @@
 //! What an editor asks of a refreshed [`PreviewCache`].
 
 use ir::{OpName, TextRange};
-use lowering::{Cancelled, Ending, Leftover, op_text};
+use lowering::{Cancelled, Ending, Leftover};
 
-use super::piece::{is_function, range_of};
+use super::piece::is_function;
 use super::{FunctionSummary, IsCancelled, PreviewCache, print_preview};
 use crate::Analysis;
 
@@ -95,7 +95,7 @@ impl PreviewCache {
         let unit = self.units_at(TextRange::empty(offset)).last();
         let Some((op, (unit, _))) = op.zip(unit) else { return Ok(None) };
         let function = std::iter::once(op).chain(source.ancestors(op)).find(|&op| is_function(cx, source, op));
-        let [range, around] = [Some(op), function].map(|op| op.map(|op| range_of(source, op)));
+        let [range, around] = [Some(op), function].map(|op| op.map(|op| source.range(op)));
         self.piece(analysis, unit, is_cancelled, |pipeline, preview, leftovers| {
             let ir = &preview.ir;
             let stands_for_it = |op| ir.span(op).map(|span| span.range) == range;
@@ -120,7 +120,7 @@ impl PreviewCache {
                         let lines = own.filter_map(|(_, result)| printed.text[result.bytes()].lines().next());
                         lines.take(MOST_PRODUCTS).map(str::to_owned).collect()
                     }
-                    Err(_) => ops.iter().take(MOST_PRODUCTS).map(|&op| op_text(cx, ir, op).to_owned()).collect(),
+                    Err(_) => ops.iter().take(MOST_PRODUCTS).map(|&op| ir[op].name_text(cx).to_owned()).collect(),
                 };
                 fate.more_products = ops.len().saturating_sub(MOST_PRODUCTS);
             }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use syntax::PrintOptions;
 
-use super::piece::{Runner, divided, range_of, top_level};
+use super::piece::{Runner, divided, top_level};
 use crate::{Analysis, Section};
 
 /// The text of a module that holds only what one top-level op has become.
@@ -65,10 +65,10 @@ fn print_piece(analysis: &Analysis, runner: Runner<'_>, op: OpId) -> Option<Prin
         return None;
     }
     let (own, others): (Vec<OpId>, Vec<OpId>) =
-        top_level(&preview.ir).partition(|&op| range.covers(range_of(&preview.ir, op)));
+        top_level(&preview.ir).partition(|&op| range.covers(preview.ir.range(op)));
     preview.ir.erase_ops(&others);
     let (ir, cx) = (&preview.ir, runner.section.cx());
-    let is_added = |op: &&OpId| range_of(ir, **op) != range;
+    let is_added = |op: &&OpId| ir.range(**op) != range;
     let declaration = |&op: &OpId| {
         let is_declaration = ir[op].name == op_name!("llvm.func") && ir.blocks_of(op).next().is_none();
         Some((ir[op].attr(Name::SYM_NAME).filter(|_| is_declaration)?, preview.origin(op)?.step))

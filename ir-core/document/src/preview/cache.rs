@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outcome::{Moment, Outcome, Phase, leftovers_in};
-use super::piece::{Runner, divided, is_function, range_of};
+use super::piece::{Runner, divided, is_function};
 use super::{IsCancelled, move_by};
 use crate::{Analysis, Project, Section, Setup};
 
@@ -260,7 +260,7 @@ impl SectionCache {
         let Some(ops) = divided(cx, ir) else { return };
         let (mut old, mut gone, mut new) = (old.into_iter().peekable(), FxHashMap::default(), Vec::new());
         for op in ops {
-            let range = range_of(ir, op).moved(section.start);
+            let range = ir.range(op).moved(section.start);
             while let Some(unit) =
                 old.next_if(|it| it.is_edited || (it.range.start <= range.start && it.range != range))
             {

@@ -3,7 +3,7 @@
 use ir::{Attr, Context, Diagnostic, Name, Rule, Severity, TextRange};
 use lowering::{Ending, Leftover, Pipeline, Preview};
 
-use super::piece::{Piece, is_function, range_of, top_level_in};
+use super::piece::{Piece, is_function, top_level_in};
 
 /// A moment in the run of a pipeline. A module's run ends at the first moment at which that of a piece does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -93,7 +93,7 @@ impl Piece<'_> {
         let reaches_outside =
             diagnostics.iter_mut().flat_map(|(_, found)| found.ranges_mut()).any(|range| !self.range.covers(*range));
         let function_type = cx.name("function_type");
-        let made = top_level_in(ir, self.range).filter(|&op| range_of(ir, op) != self.range);
+        let made = top_level_in(ir, self.range).filter(|&op| ir.range(op) != self.range);
         Outcome {
             start: self.range.start,
             end,
@@ -111,7 +111,7 @@ impl Piece<'_> {
         let (source, preview) = (&*self.source, &self.preview);
         let ops = top_level_in(source, self.range).flat_map(|op| source.walk(op));
         let summary = |op| FunctionSummary {
-            range: range_of(source, op),
+            range: source.range(op),
             name_range: source.name_range(op),
             ending: preview.ending,
             converted: 0,

@@ -44,7 +44,7 @@ impl<'a> Runner<'a> {
             let range = TextRange::new(0, self.section.end() - self.section.start);
             return Ok(Piece { range, source: std::borrow::Cow::Borrowed(ir), preview, reads: Vec::new() });
         };
-        let range = range_of(ir, op);
+        let range = ir.range(op);
         let verify = |cx: &Context, ir: &Ir| {
             let ops = top_level_in(ir, range).flat_map(|op| ir.walk(op));
             verify_ops(self.verifier, cx, ir, &mut Scratch::default(), ops)
@@ -68,13 +68,9 @@ impl<'a> Runner<'a> {
 
 /// The top-level ops, if there are several and each can be a piece.
 pub(super) fn divided(cx: &Context, ir: &Ir) -> Option<Vec<OpId>> {
-    let is_large = |op: OpId| range_of(ir, op).len() > LARGEST_SHARED_BYTES && ir.blocks_of(op).next().is_some();
+    let is_large = |op: OpId| ir.range(op).len() > LARGEST_SHARED_BYTES && ir.blocks_of(op).next().is_some();
     let can_stand_alone = |op: &OpId| ir[*op].results().is_empty() && (!is_large(*op) || is_function(cx, ir, *op));
     Some(top_level(ir).collect::<Vec<_>>()).filter(|ops| ops.len() > 1 && ops.iter().all(can_stand_alone))
-}
-
-pub(super) fn range_of(ir: &Ir, op: OpId) -> TextRange {
-    ir.span(op).map(|span| span.range).unwrap_or_default()
 }
 
 pub(super) fn top_level(ir: &Ir) -> impl Iterator<Item = OpId> {
@@ -84,7 +80,7 @@ pub(super) fn top_level(ir: &Ir) -> impl Iterator<Item = OpId> {
 
 /// The ops of the module that stem from the text in `range`.
 pub(super) fn top_level_in(ir: &Ir, range: TextRange) -> impl Iterator<Item = OpId> {
-    top_level(ir).filter(move |&op| range.covers(range_of(ir, op)))
+    top_level(ir).filter(move |&op| range.covers(ir.range(op)))
 }
 
 pub(super) fn is_function(cx: &Context, ir: &Ir, op: OpId) -> bool {

@@ -4,7 +4,7 @@ use ir::{Ir, OpId, TextRange};
 use lowering::{Cancelled, Pipeline, Preview};
 use syntax::PrintOptions;
 
-use super::piece::{Runner, divided, is_function, range_of};
+use super::piece::{Runner, divided, is_function};
 use super::{IsCancelled, move_by};
 use crate::{Analysis, Section};
 
@@ -56,7 +56,7 @@ impl Analysis {
         let section = self.section_at(offset);
         let (ir, op) = (section.ir(), section.ir().op_at(offset - section.start)?);
         let function = std::iter::once(op).chain(ir.ancestors(op)).find(|&op| is_function(section.cx(), ir, op))?;
-        Some(range_of(ir, function).moved(section.start))
+        Some(ir.range(function).moved(section.start))
     }
 
     /// A preview that holds at least the function at `range`, whose section has no error.
@@ -68,10 +68,8 @@ impl Analysis {
     ) -> Result<Preview, Cancelled> {
         let section = self.section_at(range.start);
         let (ir, verifier) = (section.ir(), &self.toolkit().verifier);
-        let op = divided(section.cx(), ir)
-            .into_iter()
-            .flatten()
-            .find(|&op| range_of(ir, op).moved(section.start).covers(range));
+        let op =
+            divided(section.cx(), ir).into_iter().flatten().find(|&op| ir.range(op).moved(section.start).covers(range));
         let mut preview = Runner { verifier, section, pipeline, is_cancelled }.run(op)?.preview;
         preview.diagnostics.iter_mut().for_each(|diagnostic| move_by(diagnostic, section.start));
         Ok(preview)

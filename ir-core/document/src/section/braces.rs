@@ -80,7 +80,7 @@ impl Braces<'_> {
         let mut from = 0;
         let damage = |fault: OpId| {
             let (_, spoiled) = self.damage(fault, from);
-            let range = TextRange::new(spoiled.start.max(from), spoiled.end.max(self.range(fault).end).max(from));
+            let range = TextRange::new(spoiled.start.max(from), spoiled.end.max(self.ir.range(fault).end).max(from));
             from = range.end;
             range
         };
@@ -97,10 +97,6 @@ impl Braces<'_> {
         } else {
             "this is indented more than the op before it, so a '{' may be missing above"
         }
-    }
-
-    fn range(&self, op: OpId) -> TextRange {
-        self.ir.span(op).map(|span| span.range).unwrap_or_default()
     }
 
     fn is_table(&self, op: OpId) -> bool {
@@ -146,11 +142,14 @@ impl Braces<'_> {
         let mut ops = siblings.flat_map(|op| ir.walk(op)).filter(|&op| ir.span(op).is_some());
         let Some(spot) = ops.find(|&op| op != fault && self.is_misplaced(op, fault)) else {
             let start = if last == fault && first != last { ir[fault].previous().unwrap_or(fault) } else { first };
-            return (None, TextRange::new(ir.start_of(start), self.range(last).end));
+            return (None, TextRange::new(ir.start_of(start), self.ir.range(last).end));
         };
         let start = Some(self.unit_of(spot)).filter(|&unit| unit != spot).or(ir[spot].previous()).unwrap_or(spot);
         let next_symbol = ops.find(|&op| ir[op].attr(Name::SYM_NAME).is_some());
-        (Some(spot), TextRange::new(ir.start_of(start), next_symbol.map_or(self.range(last).end, |op| ir.start_of(op))))
+        (
+            Some(spot),
+            TextRange::new(ir.start_of(start), next_symbol.map_or(self.ir.range(last).end, |op| ir.start_of(op))),
+        )
     }
 
     fn is_misplaced(&self, op: OpId, fault: OpId) -> bool {
@@ -171,7 +170,7 @@ impl Braces<'_> {
             let reads_on = self.ir[unit].next().is_some() && self.syntax_errors[&fault].message.starts_with(NO_OP);
             reads_on.then(|| self.first_clash(fault, unit))
         } else {
-            (unit != fault && self.range(fault).len() == 1).then(|| self.first_orphan(fault, unit))?
+            (unit != fault && self.ir.range(fault).len() == 1).then(|| self.first_orphan(fault, unit))?
         }
     }
 
@@ -222,7 +221,7 @@ impl Braces<'_> {
     }
 
     fn no_op_behind(&self, op: OpId) -> Diagnostic {
-        Diagnostic::new(Rule::Syntax, TextRange::empty(self.range(op).end), NO_OP)
+        Diagnostic::new(Rule::Syntax, TextRange::empty(self.ir.range(op).end), NO_OP)
     }
 }
 

@@ -295,7 +295,7 @@ impl Reparse<'_> {
         if !ir[root].regions().is_empty() {
             checks.scratch.forget_control_flow();
         }
-        let range = ir.span(root).map(|span| span.range).unwrap_or_default();
+        let range = ir.range(root);
         for op in ir.walk(root) {
             syntax_errors.remove(&op);
             unknown_dialects.remove(op);

@@ -10,6 +10,12 @@ impl Ir {
         self.spans.get(op)
     }
 
+    /// Empty for an op that is not in the text.
+    #[inline]
+    pub fn range(&self, op: OpId) -> TextRange {
+        self.span(op).map(|span| span.range).unwrap_or_default()
+    }
+
     pub fn set_span(&mut self, op: OpId, span: Span) {
         self.spans.set(op, span);
     }

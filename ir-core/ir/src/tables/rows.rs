@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{BlockId, OpId, RegionId, ValueId};
-use crate::{Attr, Name, NamedAttr, OpName, TextRange, Type};
+use crate::{Attr, Context, Name, NamedAttr, OpName, TextRange, Type};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -91,6 +91,11 @@ impl OpData {
             Some(extras) if self.only_result.is_none() => &extras.results,
             _ => self.only_result.as_slice(),
         }
+    }
+
+    /// The full name, of an unregistered op too. For messages, not for dispatch.
+    pub fn name_text<'a>(&self, cx: &'a Context) -> &'a str {
+        self.extras().and_then(|extras| extras.spelling).map_or(self.name.text(), |name| name.text(cx))
     }
 
     /// Inherent and discardable attributes alike, in no particular order.

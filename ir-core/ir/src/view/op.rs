@@ -43,8 +43,7 @@ impl<'a> Op<'a> {
 
     /// The full name, of an unregistered op too. For messages, not for dispatch.
     pub fn name_text(self) -> &'a str {
-        let spelling = self.data.extras().and_then(|extras| extras.spelling);
-        spelling.map_or(self.name().text(), |name| name.text(self.cx()))
+        self.data.name_text(self.cx())
     }
 
     pub fn dialect(self) -> &'a str {

@@ -7,7 +7,6 @@ use super::casts::remove_needless_casts;
 use super::rewriter::Replacement;
 use super::undo::Change;
 use super::{Match, Operands, Point, Rewriter, Rewritten, Values};
-use crate::preview::op_text;
 use crate::{Cause, Materialization, MaterializationKind, Stop, Types, ValuePlace};
 
 pub trait TypeConverter: Sized {
@@ -349,7 +348,7 @@ impl<C: TypeConverter> Rewriter<'_, '_, C> {
             "failed to legalize unresolved materialization from ({from}) to ({to}) that remained live after conversion"
         );
         Diagnostic::new(Rule::FailedConversion, ir.name_range(cast), message)
-            .with_note(ir.name_range(user), format!("see existing live user here: '{}'", op_text(cx, ir, user)))
+            .with_note(ir.name_range(user), format!("see existing live user here: '{}'", ir[user].name_text(cx)))
             .with_note(explained.value.range, explained.describe(cx))
             .with_note(None, format!("the type converter has no {} materialization for it", explained.kind))
     }

@@ -29,7 +29,6 @@ use smallvec::SmallVec;
 pub use target::{Judge, Legality, Target, dispatch_name};
 use undo::{Change, Checkpoint};
 
-use crate::preview::op_text;
 use crate::{Cause, Module, Stop, Stuck};
 
 pub type Values = SmallVec<[ValueId; 4]>;
@@ -139,7 +138,7 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
     fn failure(&self, stuck: &Stuck) -> Diagnostic {
         let (cx, ir) = (self.rewriter.cx, self.rewriter.ir());
         let why = if self.conversion.mode == Mode::Partial { " that was explicitly marked illegal" } else { "" };
-        let message = format!("failed to legalize operation '{}'{why}", op_text(cx, ir, stuck.id));
+        let message = format!("failed to legalize operation '{}'{why}", ir[stuck.id].name_text(cx));
         let error = Diagnostic::new(Rule::FailedConversion, ir.name_range(stuck.id), message);
         stuck.with_notes(cx, self.rewriter.module.pass, error)
     }

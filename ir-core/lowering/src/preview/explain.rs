@@ -5,7 +5,7 @@ use std::fmt;
 use ir::{Context, Diagnostic, Name, OpId, OpName, Rule, quoted_types};
 use rustc_hash::FxHashMap;
 
-use super::{Cause, Materialization, MaterializationKind, Preview, Stuck, op_text};
+use super::{Cause, Materialization, MaterializationKind, Preview, Stuck};
 use crate::module::first_user;
 use crate::{Pipeline, handling_pass};
 
@@ -156,7 +156,7 @@ impl Preview {
         let pass = |step: usize| pipeline.steps.get(step).map_or("", |step| &step.name);
         match leftover {
             Leftover::Op { op, step, stuck } => {
-                let message = format!("'{}' is not converted", op_text(cx, ir, op));
+                let message = format!("'{}' is not converted", ir[op].name_text(cx));
                 let hint = Diagnostic::new(Rule::UnconvertedOperation, ir.name_range(op), message);
                 let hint = stuck.with_notes(cx, pass(step), hint);
                 match self.origin(op) {
@@ -186,7 +186,7 @@ impl Preview {
                 let is_target = made.is_some_and(|(_, why)| why.kind == MaterializationKind::Target);
                 let keeper = producer.filter(|_| is_target).unwrap_or(user);
                 let remedy = handling_pass(ir[keeper].name).map(|pass| format!("; {pass} would handle that op"));
-                let note = format!("'{}' keeps it alive{}", op_text(cx, ir, keeper), remedy.unwrap_or_default());
+                let note = format!("'{}' keeps it alive{}", ir[keeper].name_text(cx), remedy.unwrap_or_default());
                 hint.with_note(ir.name_range(keeper), note)
             }
         }

@@ -109,15 +109,10 @@ fn refusals(cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
     let is_guess =
         |op: &OpId| ir[*op].is_guessed() || ir[*op].results().iter().any(|&result| ir[result].ty == Type::UNKNOWN);
     let refuse = |op: OpId| {
-        let message = format!("cannot preview '{}': its syntax could not be read", op_text(cx, ir, op));
+        let message = format!("cannot preview '{}': its syntax could not be read", ir[op].name_text(cx));
         Diagnostic::new(Rule::NotPreviewed, ir.name_range(op), message).with_note(None, "write the op in generic form")
     };
     ir.walk(ir.root()).filter(is_guess).map(refuse).collect()
-}
-
-/// The name of an op, registered or not.
-pub fn op_text<'a>(cx: &'a Context, ir: &Ir, op: OpId) -> &'a str {
-    ir[op].extras().and_then(|extras| extras.spelling).map_or(ir[op].name.text(), |name| name.text(cx))
 }
 
 /// The ops that a step's nesting selects.

@@ -6,7 +6,7 @@
 use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, View, quoted_types};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Cancelled, Ending, Preview, Verify, op_text};
+use super::{Cancelled, Ending, Preview, Verify};
 use crate::driver::dispatch_name;
 use crate::llvm::LlvmTypes;
 use crate::{Options, Passes, Pipeline, Step, handling_pass};
@@ -136,7 +136,7 @@ impl Search<'_> {
     fn left(&self) -> Vec<(usize, Diagnostic)> {
         let (mut seen, mut left) = (FxHashSet::default(), Vec::new());
         for (number, cx, ir, op) in self.ops() {
-            let (name, text) = (ir[op].name, op_text(cx, ir, op));
+            let (name, text) = (ir[op].name, ir[op].name_text(cx));
             if name != OpName::CAST && !super::is_lowered(name) && seen.insert(text) {
                 let message = format!("no previewed pass lowers '{text}'");
                 let remedy = handling_pass(name).filter(|pass| !ORDER.contains(pass));

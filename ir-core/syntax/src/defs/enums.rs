@@ -50,14 +50,9 @@ pub fn show_enum(spec: &EnumSpec, value: u64) -> impl Display {
         };
         let text = keywords.join(&spec.separator);
         let is_bare =
-            (keywords.len() <= 1 || !spec.prints_quoted) && keywords.iter().all(|keyword| is_keyword(keyword));
+            (keywords.len() <= 1 || !spec.prints_quoted) && keywords.iter().all(|keyword| lexer::is_keyword(keyword));
         if is_bare { out.write_str(&text) } else { write!(out, "\"{text}\"") }
     })
-}
-
-fn is_keyword(text: &str) -> bool {
-    let token = lexer::token_from(text, 0);
-    token.kind == Tok::Word && token.range.bytes() == (0..text.len())
 }
 
 fn bit_cases(spec: &EnumSpec, mut value: u64) -> Vec<&str> {

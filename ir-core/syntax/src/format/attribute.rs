@@ -93,7 +93,7 @@ impl AttrVariable {
             AttrKind::Enum(cases) => {
                 let value = enum_bits(cases, attr.as_int(cx)?);
                 match cases.keyword_of(value) {
-                    Some(keyword) if is_keyword(keyword) && (!cases.is_bit_enum || value.is_power_of_two()) => {
+                    Some(keyword) if lexer::is_keyword(keyword) && (!cases.is_bit_enum || value.is_power_of_two()) => {
                         out.text(keyword);
                     }
                     Some(keyword) => out.attr(cx.string_attr(keyword)),
@@ -140,11 +140,6 @@ fn may_start(class: &str, token: Tok) -> bool {
         "SymbolRefAttr" | "FlatSymbolRefAttr" => token == Tok::Symbol,
         _ => true,
     }
-}
-
-fn is_keyword(text: &str) -> bool {
-    let token = lexer::token_from(text, 0);
-    token.kind == Tok::Word && token.range.bytes().len() == text.len()
 }
 
 fn quoted_enum_value(cases: &EnumSpec, text: &str) -> Option<u64> {

@@ -62,7 +62,7 @@ impl Names {
                 }
             }
         });
-        let range = ir.span(op).map(|span| span.range).unwrap_or_default();
+        let range = ir.range(op);
         let users = ir.walk(op).flat_map(|op| ir.values_of(op)).flat_map(|value| ir[value].users());
         self.unbound.extend(users.filter(|&&user| ir.span(user).is_some_and(|span| !range.covers(span.range))));
     }

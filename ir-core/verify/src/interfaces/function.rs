@@ -23,7 +23,7 @@ pub(crate) fn function(checker: &mut Checker<'_, '_>) -> Checked {
     ensure!(op, op.regions().len() == 1, "expects one region");
     match hooks.function_body {
         Some(check) => check(op),
-        None => check_entry_block(op, &signature.inputs),
+        None => check_entry_block(op, "function", &signature.inputs),
     }
 }
 
@@ -60,20 +60,16 @@ fn check_slots(checker: &Checker<'_, '_>, list: &str, noun: &str, slot: fn(usize
     Some(())
 }
 
-/// That a function's body, if it has one, takes these types.
-pub fn check_entry_block(op: Op<'_>, inputs: &[Type]) -> Checked {
+/// That a function's body, if it has one, takes these types. `noun` is what the messages call the op.
+pub fn check_entry_block(op: Op<'_>, noun: &str, inputs: &[Type]) -> Checked {
     let Some(entry) = op.body() else { return Some(()) };
     let (cx, count) = (op.cx(), inputs.len());
-    ensure!(
-        op,
-        entry.arguments().len() == count,
-        "entry block must have {count} arguments to match function signature"
-    );
+    ensure!(op, entry.arguments().len() == count, "entry block must have {count} arguments to match {noun} signature");
     for (index, (found, &wanted)) in entry.argument_types().zip(inputs).enumerate() {
         ensure!(
             op,
             found == wanted,
-            "type of entry block argument #{index}({}) must match the type of the corresponding argument in function \
+            "type of entry block argument #{index}({}) must match the type of the corresponding argument in {noun} \
              signature({})",
             found.quoted(cx),
             wanted.quoted(cx)

@@ -9,6 +9,7 @@ use ir::{Attr, Checked, Type, Value, Values, def_name};
 use syntax::{Brackets, Filled, Hooks, Parsed, Parser, Printer, Slots, Tok};
 
 use super::any_device;
+use crate::form_parts::attr_where;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let directives = [clauses::DIRECTIVES, loops::DIRECTIVES, routines::DIRECTIVES, variables::DIRECTIVES];
@@ -31,10 +32,8 @@ fn device_suffix(p: &mut Parser<'_>) -> Parsed<Attr> {
     if !p.eat(Tok::LSquare) {
         return Ok(any_device(p.cx));
     }
-    let (start, device) = (p.range(), p.attr()?);
-    if device.is_exact() && !device.is(p.cx, def_name!("acc.device_type")) {
-        return p.fail_at(start, "invalid kind of attribute specified");
-    }
+    let cx = p.cx;
+    let device = attr_where(p, |device| device.is(cx, def_name!("acc.device_type")))?;
     p.expect(Tok::RSquare).map(|()| device)
 }
 

@@ -3,8 +3,8 @@
 use ir::{Attr, Checked, Op, Type, Values, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::has_only;
 use crate::fir::attributes::compared_values;
+use crate::form_parts::has_only;
 
 pub(in crate::fir) const TARGET_COUNTS: &str = "target_operand_offsets";
 pub(in crate::fir) const COMPARE_COUNTS: &str = "compare_operand_offsets";

@@ -4,7 +4,8 @@ use ir::{Attr, Checked, Op, Region, Type, Value, Values, def_name, op_name};
 use syntax::{Argument, Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok, Types, Use};
 
 use super::print_flag;
-use super::symbols::{attr_where, symbol_reference};
+use super::symbols::symbol_reference;
+use crate::form_parts::attr_where;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("fir.if", if_else);
@@ -35,14 +36,7 @@ fn if_else<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         p.add_attr(op, "region_weights", weights);
         p.expect(Tok::RParen)?;
     }
-    op.add_results(&p.optional_arrow_types()?);
-    body(p, op, &[])?;
-    if p.eat_keyword("else") {
-        body(p, op, &[])?;
-    } else {
-        op.add_region(p.empty_region());
-    }
-    p.optional_attr_dict(op)
+    crate::scf::parse::branches(p, op, op_name!("fir.result"))
 }
 
 fn print_if_else<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {

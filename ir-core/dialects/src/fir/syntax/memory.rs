@@ -4,8 +4,9 @@ use ir::{Attr, Checked, Op, Type, op_name};
 use smallvec::{SmallVec, smallvec};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{derived_type, has_only, length_parameters, print_length_parameters};
+use super::{derived_type, length_parameters, print_length_parameters};
 use crate::fir::types::{FirType, Kind};
+use crate::form_parts::has_only;
 
 /// The entry of `field_indices` that stands for an operand.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;

@@ -6,7 +6,7 @@ mod memory;
 mod symbols;
 mod values;
 
-use ir::{Checked, Op, Type};
+use ir::{Op, Type};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
 pub(super) use branches::{COMPARE_COUNTS, TARGET_COUNTS, group_of};
@@ -54,11 +54,6 @@ fn derived_type<'a>(
         None if ty.is_exact() => p.fail_at(p.range_from(start), expected),
         None => Ok((ty, Type::UNKNOWN)),
     }
-}
-
-/// For a form that has no place for other attributes.
-fn has_only(op: Op<'_>, names: &[&str]) -> Checked {
-    op.attrs().all(|(name, _)| names.contains(&name.text(op.cx()))).then_some(())
 }
 
 fn print_flag<'a>(out: &mut Printer<'a>, op: Op<'a>, name: &str) {

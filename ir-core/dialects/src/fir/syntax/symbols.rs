@@ -3,7 +3,8 @@
 use ir::{Attr, Checked, Op, def_name, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok, show_stripped_attr};
 
-use super::{has_only, print_flag};
+use super::print_flag;
+use crate::form_parts::{attr_where, has_only};
 use crate::function_syntax::{TypesWithAttrs, add_slot_attrs};
 
 const LINKAGES: [&str; 5] = ["common", "internal", "linkonce", "linkonce_odr", "weak"];
@@ -16,12 +17,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op(["fir.dt_entry", "fir.global_len"], entry);
     hooks.print_op("fir.dt_entry", |out, op| print_entry(out, op, ["method", "proc", "deferred"]));
     hooks.print_op("fir.global_len", |out, op| print_entry(out, op, ["lenparam", "intval", ""]));
-}
-
-/// An attribute that passes the test.
-pub(super) fn attr_where(p: &mut Parser<'_>, test: impl FnOnce(Attr) -> bool) -> Parsed<Attr> {
-    let (start, attr) = (p.range(), p.attr()?);
-    if !attr.is_exact() || test(attr) { Ok(attr) } else { p.fail_at(start, "invalid kind of attribute specified") }
 }
 
 pub(crate) fn symbol_reference(p: &mut Parser<'_>) -> Parsed<Attr> {

@@ -3,9 +3,9 @@
 use ir::{Attr, AttrKind, Checked, Context, DenseData, Op, Type, op_name};
 use syntax::{Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, Slot, Slots, Tok};
 
-use super::symbols::attr_where;
-use super::{derived_type, has_only, length_parameters, print_length_parameters};
+use super::{derived_type, length_parameters, print_length_parameters};
 use crate::fir::types::{FirType, Kind, character};
+use crate::form_parts::{attr_where, has_only};
 
 /// The predicates of `arith.cmpf`, by value.
 const PREDICATES: [&str; 16] =

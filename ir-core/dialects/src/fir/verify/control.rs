@@ -8,6 +8,7 @@ use super::add_complete;
 use crate::fir::attributes::compared_values;
 use crate::fir::syntax::{COMPARE_COUNTS, TARGET_COUNTS, group_of};
 use crate::fir::types::{FirType, Kind};
+use crate::scf::verify::if_else;
 
 pub(super) fn register(hooks: &mut Hooks) {
     add_complete(
@@ -31,11 +32,6 @@ pub(super) fn register(hooks: &mut Hooks) {
         .successor_operands(["fir.select", "fir.select_case", "fir.select_rank", "fir.select_type"], |op, case| {
             group_of(op, "targetArgs", TARGET_COUNTS, case).map(Into::into)
         });
-}
-
-fn if_else(op: Op<'_>) -> Checked {
-    ensure!(op, op.results().is_empty() || !op.region_at(1)?.is_empty(), "must have an else block if defining values");
-    Some(())
 }
 
 fn if_edges<'a>(op: Op<'a>, from: Option<Region<'a>>) -> Option<RegionEdges<'a>> {

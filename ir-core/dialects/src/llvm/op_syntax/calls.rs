@@ -4,7 +4,8 @@ use ir::{Attr, Checked, Op, TextRange, Type, Values};
 use smallvec::SmallVec;
 use syntax::{Brackets, Directive, Hooks, OpState, Parsed, Parser, Printer, Slot, Tok, Types, Use};
 
-use super::{attr_of_kind, print_attrs};
+use super::print_attrs;
+use crate::form_parts::{attr_of_kind, parse_clause};
 use crate::function_syntax::{TypesWithAttrs, add_slot_attrs, print_call_signature};
 use crate::llvm::keywords::{CONVENTION, TAIL_CALL};
 use crate::llvm::types;
@@ -148,13 +149,7 @@ impl Call {
 }
 
 fn parse_variadic_type<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    if p.eat_keyword("vararg") {
-        p.expect(Tok::LParen)?;
-        let ty = attr_of_kind(p, Attr::as_type)?;
-        p.add_attr(op, "var_callee_type", ty);
-        p.expect(Tok::RParen)?;
-    }
-    Ok(())
+    parse_clause(p, op, ("vararg", "var_callee_type"), Attr::as_type)
 }
 
 /// Prints the callee and the arguments, and returns the arguments.

@@ -3,7 +3,8 @@
 use ir::{Attr, Checked, Op, Type};
 use syntax::{Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{attr_of_kind, parse_flag, print_attrs, print_flag};
+use super::print_attrs;
+use crate::form_parts::{attr_of_kind, has_only, parse_flag, print_flag};
 use crate::llvm::keywords::PREDICATE;
 use crate::llvm::types;
 
@@ -103,7 +104,7 @@ fn parse_landing_pad<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 
 fn print_landing_pad<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     // The form has no place for other attributes.
-    op.attrs().all(|(name, _)| name.text(op.cx()) == "cleanup").then_some(())?;
+    has_only(op, &["cleanup"])?;
     print_flag(out, op, "cleanup", "cleanup");
     for clause in op.operands() {
         out.text(if types::as_array(op.cx(), clause.ty()).is_some() { " (filter " } else { " (catch " });

@@ -3,7 +3,7 @@
 use ir::{Attr, Checked, Op, TextRange, Type, def_name};
 use syntax::{Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{attr_of_kind, parse_flag, print_flag};
+use crate::form_parts::{parse_clause, parse_flag, parse_name, print_flag};
 use crate::function_syntax::{FunctionSignature, print_body, print_signature};
 use crate::llvm::keywords::{CONVENTION, Keyword, LINKAGE, UNNAMED_ADDR, VISIBILITY};
 use crate::llvm::types;
@@ -170,23 +170,13 @@ fn print_storage(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
     UNNAMED_ADDR.print(out, op)
 }
 
-fn parse_name<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.symbol_name().map(|name| p.add_attr(op, "sym_name", name))
-}
-
 fn print_name(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
     out.text(" ");
     op.attr("sym_name").map(|name| out.symbol_name(name))
 }
 
 fn parse_comdat<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    if p.eat_keyword("comdat") {
-        p.expect(Tok::LParen)?;
-        let selector = attr_of_kind(p, Attr::as_symbol_ref)?;
-        p.add_attr(op, "comdat", selector);
-        p.expect(Tok::RParen)?;
-    }
-    Ok(())
+    parse_clause(p, op, ("comdat", "comdat"), Attr::as_symbol_ref)
 }
 
 fn print_comdat(out: &mut Printer<'_>, op: Op<'_>) {

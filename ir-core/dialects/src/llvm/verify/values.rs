@@ -5,6 +5,7 @@ use verify::Hooks;
 
 use super::doubted;
 use crate::llvm::types;
+use crate::shaped::source_and_result;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -18,12 +19,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         .complete(["llvm.shufflevector", "llvm.intr.sincos"]);
 }
 
-fn input_and_output(op: Op<'_>) -> Option<(Type, Type)> {
-    Some((op.operand_at(0)?.ty(), op.result_at(0)?.ty()))
-}
-
 fn extension(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), input_and_output(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     if from.is_vector(cx) {
         ensure_plain!(op, to.is_vector(cx), "input type is a vector but output type is an integer");
         let is_same_shape = from.shape(cx) == to.shape(cx) && from.is_scalable(cx) == to.is_scalable(cx);
@@ -41,7 +38,7 @@ fn extension(op: Op<'_>) -> Checked {
 }
 
 fn bitcast(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), input_and_output(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     let [from_space, to_space] = [from, to].map(|ty| types::address_space(cx, ty.element_or_self(cx)));
     ensure!(op, from_space.is_some() == to_space.is_some(), "can only cast pointers from and to pointers");
     if to_space.is_some() {
@@ -93,7 +90,7 @@ fn shuffle(op: Op<'_>) -> Checked {
 }
 
 fn sine_and_cosine(op: Op<'_>) -> Checked {
-    let (cx, (input, result)) = (op.cx(), input_and_output(op)?);
+    let (cx, (input, result)) = (op.cx(), source_and_result(op)?);
     let is_pair =
         types::as_struct(cx, result).is_some_and(|pair| pair.members.iter().map(|ty| doubted(op, ty)).eq([input; 2]));
     ensure!(

@@ -5,6 +5,7 @@ use syntax::Slot::{Attr as A, Operand as O, Type as T};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slots, Tok};
 
 use super::keywords::{case, print_case};
+use crate::form_parts::attr_of_kind;
 
 pub(super) const DIRECTIVES: &[Directive] = &[
     Directive::new("AlignedClause", &[O, T, A], aligned).printed_by(print_aligned),
@@ -29,9 +30,7 @@ pub(super) fn print_typed<'a>(out: &mut Printer<'a>, value: Value<'a>) {
 }
 
 pub(super) fn symbol(p: &mut Parser<'_>) -> Parsed<Attr> {
-    let (place, attr) = (p.range(), p.attr()?);
-    let is_other = attr.is_exact() && attr.as_symbol_ref(p.cx).is_none();
-    if is_other { p.fail_at(place, "invalid kind of attribute specified") } else { Ok(attr) }
+    attr_of_kind(p, Attr::as_symbol_ref)
 }
 
 /// Prints items with commas between them. Both lists must be equally long.

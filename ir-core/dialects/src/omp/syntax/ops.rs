@@ -4,6 +4,7 @@ use ir::{Attr, Checked, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
 use super::lists::print_typed;
+use crate::form_parts::in_parens;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("omp.loop_nest", loop_nest);
@@ -30,13 +31,13 @@ fn loop_nest<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect_keyword("step")?;
     op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
     if p.eat_keyword("collapse") {
-        let count = in_parentheses(p, |p| p.sized_integer(64, true))?;
+        let count = in_parens(p, |p| p.sized_integer(64, true))?;
         if count > 1 {
             p.add_attr(op, "collapse_num_loops", p.cx.integer_attr(count, Type::I64));
         }
     }
     if p.eat_keyword("tiles") {
-        let sizes = in_parentheses(p, |p| p.collect(Brackets::None, |p| p.sized_integer(64, true)))?;
+        let sizes = in_parens(p, |p| p.collect(Brackets::None, |p| p.sized_integer(64, true)))?;
         p.add_attr(op, "tile_sizes", p.cx.dense_array_attr(Type::I64, sizes));
     }
     p.add_region(op, &variables)?;
@@ -70,11 +71,11 @@ fn print_loop_nest<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// `[(%handle)] %i : type in range(%count) region`
 fn canonical_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let handle = p.at(Tok::LParen).then(|| in_parentheses(p, Parser::operand)).transpose()?;
+    let handle = p.at(Tok::LParen).then(|| in_parens(p, Parser::operand)).transpose()?;
     let variable = p.typed_argument()?;
     p.expect_keyword("in")?;
     p.expect_keyword("range")?;
-    op.add_operand(in_parentheses(p, Parser::operand)?, variable.ty);
+    op.add_operand(in_parens(p, Parser::operand)?, variable.ty);
     op.add_operands(handle.as_slice(), handle_type(p));
     p.add_region(op, &[variable])?;
     p.optional_attr_dict(op)
@@ -98,9 +99,9 @@ fn print_canonical_loop<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// `(%handle) [-> ()]`
 fn unroll<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    op.add_operand(in_parentheses(p, Parser::operand)?, handle_type(p));
+    op.add_operand(in_parens(p, Parser::operand)?, handle_type(p));
     if p.eat(Tok::Arrow) {
-        in_parentheses(p, |_| Ok(()))?;
+        in_parens(p, |_| Ok(()))?;
     }
     p.optional_attr_dict(op)
 }
@@ -135,10 +136,4 @@ fn allocmem<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 
 fn handle_type(p: &Parser<'_>) -> Type {
     p.cx.dialect_type(def_name!("omp.cli"), &[])
-}
-
-fn in_parentheses<'a, T>(p: &mut Parser<'a>, parse: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Parsed<T> {
-    p.expect(Tok::LParen)?;
-    let inside = parse(p)?;
-    p.expect(Tok::RParen).map(|()| inside)
 }

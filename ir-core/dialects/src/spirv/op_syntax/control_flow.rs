@@ -3,8 +3,9 @@
 use ir::{Checked, DefName, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use super::{add_bare, form, has_only, in_parens, integer_attr};
+use super::{add_bare, form, integer_attr};
 use crate::enum_attrs::{enum_value, keyword};
+use crate::form_parts::{has_only, in_parens};
 
 pub(super) fn register(hooks: &mut Hooks) {
     form(hooks, "spirv.BranchConditional", parse_branch, print_branch);

@@ -3,8 +3,9 @@
 use ir::{Attr, Checked, Op, Type, Value, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::symbols::{parse_name, print_name};
-use super::{attr_where, flat_symbol, form, has_only, in_parens, print_colon_type, print_quoted};
+use super::symbols::print_name;
+use super::{flat_symbol, form, print_colon_type, print_quoted};
+use crate::form_parts::{attr_where, has_only, in_parens, parse_name};
 use crate::spirv::{enums, types};
 
 /// The attributes that say how memory is accessed, and how it is aligned.
@@ -147,7 +148,7 @@ fn parse_decorations<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         }
         p.expect(Tok::RParen)?;
     } else if p.eat_keyword("built_in") {
-        let name = in_parens(p, |p| attr_where(p, None, |attr| attr.as_bytes(cx).is_some()))?;
+        let name = in_parens(p, |p| attr_where(p, |attr| attr.as_bytes(cx).is_some()))?;
         p.add_attr(op, "built_in", name);
     }
     p.optional_attr_dict(op)

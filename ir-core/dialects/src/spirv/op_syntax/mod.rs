@@ -8,10 +8,11 @@ mod memory;
 mod symbols;
 mod values;
 
-use ir::{Attr, Checked, DefName, Op, OpSet, Type, def_name};
+use ir::{Attr, DefName, OpSet, Type, def_name};
 use syntax::{Directive, Hooks, OpState, ParseOp, Parsed, Parser, PrintOp, Printer, Slot, Tok};
 
 use super::enums;
+use crate::form_parts::{attr_where, typed_attr_where};
 
 pub(super) fn register(hooks: &mut Hooks) {
     control_flow::register(hooks);
@@ -43,26 +44,16 @@ fn form(hooks: &mut Hooks, ops: impl Into<OpSet>, parse: ParseOp, print: PrintOp
     hooks.print_op(ops, print);
 }
 
-/// An attribute that passes the test. `ty` is the type that the context gives it.
-pub(super) fn attr_where(p: &mut Parser<'_>, ty: Option<Type>, test: impl FnOnce(Attr) -> bool) -> Parsed<Attr> {
-    let (start, attr) = (p.range(), p.attr_of_type(ty)?);
-    if !attr.is_exact() || test(attr) { Ok(attr) } else { p.fail_at(start, "invalid kind of attribute specified") }
-}
-
 fn integer_attr(p: &mut Parser<'_>, ty: Option<Type>) -> Parsed<Attr> {
     let cx = p.cx;
-    attr_where(p, ty, |attr| matches!(attr.kind(cx), ir::AttrKind::Integer { .. } | ir::AttrKind::BigInteger { .. }))
+    typed_attr_where(p, ty, |attr| {
+        matches!(attr.kind(cx), ir::AttrKind::Integer { .. } | ir::AttrKind::BigInteger { .. })
+    })
 }
 
 fn flat_symbol(p: &mut Parser<'_>) -> Parsed<Attr> {
     let cx = p.cx;
-    attr_where(p, None, |attr| matches!(attr.as_symbol_ref(cx), Some([_])))
-}
-
-fn in_parens<'a, T>(p: &mut Parser<'a>, body: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Parsed<T> {
-    p.expect(Tok::LParen)?;
-    let value = body(p)?;
-    p.expect(Tok::RParen).map(|()| value)
+    attr_where(p, |attr| matches!(attr.as_symbol_ref(cx), Some([_])))
 }
 
 /// Adds an enum in quotes, as the attribute that has the enum's name.
@@ -84,9 +75,4 @@ fn print_quoted(out: &mut Printer<'_>, value: Attr) {
 fn print_colon_type(out: &mut Printer<'_>, ty: Type) {
     out.text(" : ");
     out.ty(ty);
-}
-
-/// Whether the op has no attributes but these.
-fn has_only(op: Op<'_>, shown: &[&str]) -> Checked {
-    op.attrs().all(|(name, _)| shown.contains(&name.text(op.cx()))).then_some(())
 }

@@ -3,9 +3,10 @@
 use ir::{Attr, Checked, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use super::{add_bare, add_quoted, attr_where, flat_symbol, form, has_only, in_parens, integer_attr};
+use super::{add_bare, add_quoted, flat_symbol, form, integer_attr};
 use super::{print_colon_type, print_quoted};
 use crate::enum_attrs::keyword;
+use crate::form_parts::{attr_where, has_only, in_parens, parse_name};
 use crate::function_syntax::{FunctionSignature, print_body, print_signature};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -16,10 +17,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     form(hooks, "spirv.SpecConstant", parse_constant, print_constant);
     let composites = ["spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate"];
     form(hooks, composites, parse_composite, print_composite);
-}
-
-pub(super) fn parse_name<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.symbol_name().map(|name| p.add_attr(op, "sym_name", name))
 }
 
 pub(super) fn print_name(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
@@ -38,7 +35,7 @@ fn parse_module<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     add_bare(p, op, def_name!("spirv.addressing_model"))?;
     add_bare(p, op, def_name!("spirv.memory_model"))?;
     if p.eat_keyword("requires") {
-        let triple = attr_where(p, None, |attr| attr.is(cx, def_name!("spirv.vce")))?;
+        let triple = attr_where(p, |attr| attr.is(cx, def_name!("spirv.vce")))?;
         p.add_attr(op, "vce_triple", triple);
     }
     p.optional_attr_dict_with_keyword(op)?;

@@ -3,7 +3,8 @@
 use ir::{Attr, Checked, Context, NewOp, Op, OpFlags, Type, def_name, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{form, has_only, print_colon_type};
+use super::{form, print_colon_type};
+use crate::form_parts::has_only;
 use crate::spirv::{structs, types};
 
 pub(super) fn register(hooks: &mut Hooks) {

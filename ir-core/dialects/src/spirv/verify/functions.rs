@@ -14,7 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     whole(hooks, "spirv.ARM.GraphOutputs", outputs);
     hooks
         .function_type("spirv.func", function_type)
-        .function_body("spirv.func", |op| check_entry_block(op, signature(op)?.0))
+        .function_body("spirv.func", |op| check_entry_block(op, "function", signature(op)?.0))
         .function_type("spirv.ARM.Graph", |op| {
             ensure!(op, !signature(op)?.1.is_empty(), "there should be at least one result");
             Some(())
@@ -112,20 +112,7 @@ fn graph(op: Op<'_>) -> Checked {
             ensure!(op, is_tensor, "type of {noun} #{index} must be a TensorArmType, but got {}", ty.quoted(cx));
         }
     }
-    let Some(entry) = op.body() else { return Some(()) };
-    let count = inputs.len();
-    ensure!(op, entry.arguments().len() == count, "entry block must have {count} arguments to match graph signature");
-    for (index, (found, &wanted)) in entry.argument_types().zip(inputs).enumerate() {
-        ensure!(
-            op,
-            found == wanted,
-            "type of entry block argument #{index}({}) must match the type of the corresponding argument in graph \
-             signature({})",
-            found.quoted(cx),
-            wanted.quoted(cx)
-        );
-    }
-    Some(())
+    check_entry_block(op, "graph", inputs)
 }
 
 fn outputs(op: Op<'_>) -> Checked {
