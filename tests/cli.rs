@@ -119,12 +119,44 @@ fn control_characters_do_not_reach_the_terminal() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly() {
-    let mut process = command(Path::new("."), &["check", "--format=json", "-"]).spawn().unwrap();
-    drop(process.stdout.take());
-    process.stdin.take().unwrap().write_all(INVALID.as_bytes()).unwrap();
-    let output = process.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &*output.stderr), (Some(1), &b""[..]));
+fn a_closed_pipe_ends_every_command_quietly() {
+    let offload = include_str!("../examples/offload.mlir");
+    let files = [("good.mlir", VALID), ("bad.mlir", INVALID), ("loose.mlir", "   module {}"), ("omp.mlir", offload)];
+    let folder = crate::configuration::checkout(&files);
+    for line in [
+        "check bad.mlir",
+        "check --format=json bad.mlir",
+        "explain undefined-value",
+        "fmt --check loose.mlir",
+        "print good.mlir",
+        "preview --passes convert-func-to-llvm good.mlir",
+        "preview --suggest good.mlir",
+        "lowering omp.mlir",
+        "passes",
+        "dialects",
+        "schema",
+        "completions bash",
+        "--help",
+        "--version",
+    ] {
+        let command = || command(folder.path(), &line.split(' ').collect::<Vec<_>>());
+        let closed = || std::io::pipe().unwrap().1;
+        let (open, cut) = (command().output().unwrap(), command().stdout(closed()).output().unwrap());
+        assert!(!open.stdout.is_empty(), "{line} writes nothing");
+        assert_eq!((cut.status, cut.stderr), (open.status, open.stderr), "{line}");
+        assert_eq!(command().stdout(closed()).stderr(closed()).status().unwrap(), open.status, "{line}");
+    }
+}
+
+#[test]
+fn the_server_ends_quietly_when_its_client_stops_reading() {
+    let mut server = command(Path::new("."), &[]).stdout(std::io::pipe().unwrap().1).spawn().unwrap();
+    for method in ["initialize", "shutdown"] {
+        let message = json!({"id": method, "method": method, "params": {}}).to_string();
+        server.stdin.as_mut().unwrap().write_all(crate::frames::frame(&message).as_bytes()).unwrap();
+    }
+    let output = server.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(0), &b""[..]));
 }
 
 #[test]

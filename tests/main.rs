@@ -3,10 +3,14 @@
 mod actions;
 #[cfg(unix)]
 mod bytecode;
+#[cfg(unix)]
+mod checkouts;
 mod cli;
 mod client;
 mod completion;
 mod configuration;
+#[cfg(debug_assertions)]
+mod containment;
 mod control_flow;
 mod diagnostics;
 mod dialect_editing;
@@ -37,9 +41,13 @@ mod reference;
 mod rename;
 mod rewrite_rules;
 mod rules;
+mod saved_files;
 mod semantic_tokens;
 mod signature_help;
 mod structure;
+#[path = "../server/src/lsp/uri.rs"]
+mod uri;
+mod uris;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
 

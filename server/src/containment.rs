@@ -9,3 +9,13 @@ pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, String> {
         format!("internal error, which is a bug in mlir-analyzer: {}", cause.unwrap_or("a panic"))
     })
 }
+
+/// Lets tests cause a panic where `input` is handled. Release builds do nothing here.
+#[inline]
+pub fn panic_if_asked(input: &str) {
+    if cfg!(debug_assertions)
+        && let Ok(word) = std::env::var("MLIR_ANALYZER_PANIC_ON")
+    {
+        assert!(!input.contains(&word), "asked to panic");
+    }
+}

@@ -15,7 +15,7 @@ use super::input::{self, Input};
 use super::render::{self, Source};
 use super::{Failure, Status, gaps, output};
 use crate::config::Workspace;
-use crate::containment::contained;
+use crate::containment::{contained, panic_if_asked};
 use crate::library::Care;
 use crate::preview_findings::completed;
 
@@ -150,6 +150,7 @@ impl Checker {
 
     fn check_input(&self, project: &Project, input: &Input, exits_next: bool) -> Checked {
         let (text, _) = input.text();
+        panic_if_asked(&text);
         let run_lines = RunLines::new(&text);
         let setup = project.setup_for(&run_lines);
         let source = std::cell::LazyCell::new(|| Source::new(&input.name, &text));

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::input::{self, Input};
 use super::{Failure, Status, output};
 use crate::config::Workspace;
-use crate::containment::contained;
+use crate::containment::{contained, panic_if_asked};
 use crate::ide;
 
 #[derive(Args)]
@@ -50,6 +50,7 @@ fn format_file(workspace: &Workspace, path: &Path, only_checks: bool) -> Result<
         return Err(format!("{}: it is not valid UTF-8 or UTF-16, so it is left as it is", input.name));
     }
     let edits = contained(|| {
+        panic_if_asked(&text);
         let settings = project.setup_for(&RunLines::new(&text)).settings;
         ide::format_text(&Analysis::new(project.toolkit.clone(), settings, &text), &text)
     });

@@ -218,7 +218,7 @@ pub fn read_text(path: &Path) -> std::io::Result<String> {
         let limit = tablegen::limits::SOURCE_BYTES >> 20;
         return Err(std::io::Error::other(format!("it is larger than the limit of {limit} MiB")));
     }
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.replace("\r\n", "\n"))
+    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// One entry of [`Texts`], which is read when it is first needed.

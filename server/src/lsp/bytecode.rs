@@ -6,8 +6,8 @@ use document::ExternalTool;
 use lsp_types::{LspErrorCodes, TextDocumentIdentifier};
 use serde_json::{Value, json};
 
-use super::configuration::path_of;
 use super::transport::ResponseError;
+use super::uri::path_of;
 use super::{Server, parse};
 use crate::cli::input::read_bytes;
 use crate::containment::contained;

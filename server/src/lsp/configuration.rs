@@ -1,19 +1,15 @@
 //! Giving each document its project, and following changes to `mlir-analyzer.toml`.
 
-use std::path::{Path, PathBuf};
-
 use document::Project;
 use ir::{Diagnostic, Rule, TextRange};
 use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use ropey::Rope;
 use serde_json::{Value, json};
 
+use super::uri::{path_of, uri_of};
 use super::{LogLevel, Server, diagnostics};
 use crate::config::{ConfigError, FILE_NAME};
 use crate::library::{COMPILE_COMMANDS, EXPORT_NAME};
-
-const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
 
 impl Server {
     pub(super) fn watch_configuration(&self) {
@@ -94,20 +90,4 @@ impl Server {
         let published = PublishDiagnosticsParams { uri, version: None, diagnostics: diagnostics.into_iter().collect() };
         self.client.output.notify::<PublishDiagnosticsNotification>(&published);
     }
-}
-
-/// The file behind a `file:` URI.
-pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let text = uri.to_string();
-    let rest = percent_decode_str(text.strip_prefix("file://")?).decode_utf8().ok()?;
-    Some(match rest.strip_prefix("localhost/").or(rest.strip_prefix('/')) {
-        Some(path) if cfg!(windows) => path.into(),
-        Some(path) => format!("/{path}").into(),
-        None => format!("//{rest}").into(),
-    })
-}
-
-pub fn uri_of(path: &Path) -> Uri {
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), NOT_IN_PATHS)).into()
 }

@@ -9,7 +9,7 @@ use ropey::Rope;
 use serde_json::json;
 
 use super::client::Client;
-use super::configuration::{path_of, uri_of};
+use super::uri::{path_of, uri_of};
 use super::{Phase, Server, diagnostics};
 use crate::config::LoadedLibrary;
 use crate::library::{Library, Request};

@@ -27,6 +27,7 @@ mod settings;
 mod signature_help;
 mod text_messages;
 mod transport;
+mod uri;
 mod workspace_symbols;
 
 use std::io;
@@ -46,7 +47,7 @@ use text_messages::{Changed, Opened};
 use transport::{Output, ResponseError};
 
 use crate::config::{ConfigError, Workspace};
-use crate::containment::contained;
+use crate::containment::{contained, panic_if_asked};
 
 /// What is written to stderr. Each level has what those before it have.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
@@ -135,7 +136,8 @@ impl Server {
                 self.log(LogLevel::Info, || method.clone());
                 let params = params.map_or("null", RawValue::get);
                 let outcome = match &id {
-                    Some(id) => self.request(id, &method, params),
+                    Some(id) => contained(|| self.request(id, &method, params))
+                        .unwrap_or_else(|failure| Err(ResponseError::new(ErrorCodes::InternalError, failure))),
                     None => self.notification(&method, params),
                 };
                 outcome.unwrap_or_else(|error| self.refuse(id.as_ref(), error));
@@ -147,6 +149,7 @@ impl Server {
     }
 
     fn request(&mut self, id: &Value, method: &str, params: &str) -> Result<(), ResponseError> {
+        panic_if_asked(method);
         let refusal = |code, message| Err(ResponseError::new(code, message));
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
@@ -178,9 +181,7 @@ impl Server {
         params: &str,
         handler: fn(&Server, R::Params) -> R::Result,
     ) -> Result<(), ResponseError> {
-        let params = parse(params)?;
-        let result = contained(|| handler(self, params));
-        let result = result.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
+        let result = handler(self, parse(params)?);
         self.client.output.reply(id, Ok(result));
         Ok(())
     }
@@ -192,9 +193,7 @@ impl Server {
         params: &str,
         handler: fn(&Server, R::Params) -> Result<R::Result, String>,
     ) -> Result<(), ResponseError> {
-        let params = parse(params)?;
-        let result = contained(|| handler(self, params));
-        let result = result.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
+        let result = handler(self, parse(params)?);
         let refusal = |message| ResponseError { code: lsp_types::LspErrorCodes::RequestFailed.into(), message };
         self.client.output.reply(id, result.map_err(refusal));
         Ok(())

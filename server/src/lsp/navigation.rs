@@ -11,8 +11,8 @@ use lsp_types::{
 use rustc_hash::FxHashMap;
 
 use super::Server;
-use super::configuration::{path_of, uri_of};
 use super::requests::symbol_kind;
+use super::uri::{path_of, uri_of};
 use crate::ide;
 use crate::position::Positions;
 

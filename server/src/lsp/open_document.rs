@@ -12,7 +12,7 @@ use super::diagnostics;
 use super::previews::{Edit, Previews};
 use super::semantic_tokens::SentTokens;
 use super::text_messages::{Change, Opened};
-use crate::containment::contained;
+use crate::containment::{contained, panic_if_asked};
 
 pub struct OpenDocument {
     uri: Uri,
@@ -36,25 +36,18 @@ pub struct OpenDocument {
 #[allow(clippy::large_enum_variant, reason = "nearly every document has the large one")]
 enum State {
     Analyzed(Document),
-    /// The next change analyzes the text from the start.
-    Panicked {
+    /// As a panic leaves it. The next change analyzes the text from the start.
+    Unanalyzed {
         text: Rope,
         failure: String,
     },
 }
 
 impl State {
-    fn new(project: &Project, setup: &Setup, text: &str) -> Self {
-        match contained(|| Document::new(project.toolkit.clone(), setup.settings.clone(), text)) {
-            Ok(document) => Self::Analyzed(document),
-            Err(failure) => Self::Panicked { text: Rope::from_str(text), failure },
-        }
-    }
-
     fn text(&self) -> &Rope {
         match self {
             Self::Analyzed(document) => document.text(),
-            Self::Panicked { text, .. } => text,
+            Self::Unanalyzed { text, .. } => text,
         }
     }
 
@@ -62,23 +55,26 @@ impl State {
         // A clone shares all but the few nodes that the edit changes.
         let mut text = self.text().clone();
         let outcome = match self {
-            Self::Analyzed(document) => contained(|| document.edit(range, new)).map(drop),
-            Self::Panicked { failure, .. } => Err(std::mem::take(failure)),
+            Self::Analyzed(document) => contained(|| {
+                panic_if_asked(new);
+                document.edit(range, new);
+            }),
+            Self::Unanalyzed { failure, .. } => Err(std::mem::take(failure)),
         };
         if let Err(failure) = outcome {
             let [start, end] = [range.start, range.end].map(|offset| text.byte_to_char(offset as usize));
             text.remove(start..end);
             text.insert(start, new);
-            *self = Self::Panicked { text, failure };
+            *self = Self::Unanalyzed { text, failure };
         }
     }
 }
 
 impl OpenDocument {
     pub fn open(project: Project, client: Client, opened: Opened<'_>) -> Self {
-        let run_lines = RunLines::new(opened.text);
+        let run_lines = RunLines::new("");
         let setup = project.setup_for(&run_lines);
-        let state = State::new(&project, &setup, opened.text);
+        let state = State::Unanalyzed { text: Rope::new(), failure: String::new() };
         let mut document = Self {
             uri: opened.uri,
             version: opened.version,
@@ -93,6 +89,7 @@ impl OpenDocument {
             is_pushed: false,
             sent_tokens: RefCell::default(),
         };
+        document.analyze(opened.text);
         document.publish(Vec::new());
         document
     }
@@ -113,7 +110,7 @@ impl OpenDocument {
     pub fn analyzed(&self) -> Option<&Document> {
         match &self.state {
             State::Analyzed(document) => Some(document),
-            State::Panicked { .. } => None,
+            State::Unanalyzed { .. } => None,
         }
     }
 
@@ -126,11 +123,13 @@ impl OpenDocument {
     fn found(&self) -> Result<Vec<Diagnostic>, String> {
         let document = match &self.state {
             State::Analyzed(document) => document,
-            State::Panicked { failure, .. } => return Err(failure.clone()),
+            State::Unanalyzed { failure, .. } => return Err(failure.clone()),
         };
         let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
-        let found = contained(|| self.found_in(document).into_iter().chain(hints().unwrap_or_default()).collect())?;
-        Ok(self.project.shown(document.text(), found))
+        contained(|| {
+            let found = self.found_in(document).into_iter().chain(hints().unwrap_or_default());
+            self.project.shown(document.text(), found.collect())
+        })
     }
 
     fn converted(&self, found: Result<Vec<Diagnostic>, String>) -> Vec<lsp_types::Diagnostic> {
@@ -144,7 +143,7 @@ impl OpenDocument {
     pub fn pulled(&self) -> Vec<lsp_types::Diagnostic> {
         match &self.state {
             _ if self.is_pushed && self.client.pulls_diagnostics => Vec::new(),
-            State::Panicked { failure, .. } => self.converted(Err(failure.clone())),
+            State::Unanalyzed { failure, .. } => self.converted(Err(failure.clone())),
             State::Analyzed(_) => self.converted(Ok(self.shown().collect())),
         }
     }
@@ -162,7 +161,7 @@ impl OpenDocument {
 
     pub fn change(&mut self, version: i32, changes: Vec<Change>) {
         self.previews.get().into_iter().for_each(Previews::cancel);
-        let (mut edits, mut run_lines_changed) = (Vec::new(), false);
+        let (mut edits, mut run_lines_changed, mut has_panicked) = (Vec::new(), false, false);
         for Change { range, text } in changes {
             let Some(range) = range else {
                 self.replace_text(&text);
@@ -171,15 +170,18 @@ impl OpenDocument {
             let range = self.client.positions(self.state.text()).text_range(range);
             self.state.edit(range, &text);
             self.focus = range.start;
-            self.sent_tokens.get_mut().follow_edit(self.state.text(), TextRange::at(range.start, text.len()));
-            run_lines_changed |= self.run_lines.edit(self.state.text(), range, text.len());
+            let followed = contained(|| {
+                self.sent_tokens.get_mut().follow_edit(self.state.text(), TextRange::at(range.start, text.len()));
+                run_lines_changed |= self.run_lines.edit(self.state.text(), range, text.len());
+            });
+            has_panicked |= followed.is_err();
             edits.push((range, text));
         }
         let settings = self.setup.settings.clone();
         if run_lines_changed {
-            self.set_up();
+            has_panicked |= contained(|| self.set_up()).is_err();
         }
-        if self.setup.settings != settings || self.analyzed().is_none() {
+        if has_panicked || self.setup.settings != settings || self.analyzed().is_none() {
             self.replace_text(&self.state.text().to_string());
         }
         self.version = version;
@@ -195,9 +197,18 @@ impl OpenDocument {
 
     fn replace_text(&mut self, text: &str) {
         self.sent_tokens.get_mut().follow_new_text();
-        self.run_lines = RunLines::new(text);
-        self.set_up();
-        self.state = State::new(&self.project, &self.setup, text);
+        self.analyze(text);
+    }
+
+    fn analyze(&mut self, text: &str) {
+        let analyzed = contained(|| {
+            panic_if_asked(text);
+            self.run_lines = RunLines::new(text);
+            self.set_up();
+            Document::new(self.project.toolkit.clone(), self.setup.settings.clone(), text)
+        });
+        self.state =
+            analyzed.map_or_else(|failure| State::Unanalyzed { text: Rope::from_str(text), failure }, State::Analyzed);
     }
 
     fn set_up(&mut self) {

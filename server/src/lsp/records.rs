@@ -9,7 +9,7 @@ use lsp_types::{Location, Uri};
 use ropey::Rope;
 
 use super::Server;
-use super::configuration::{path_of, uri_of};
+use super::uri::{path_of, uri_of};
 use crate::config::word_at;
 use crate::ide::{self, Record};
 use crate::library::read_text;

@@ -12,8 +12,8 @@ use rayon::prelude::*;
 
 use super::Server;
 use super::client::Client;
-use super::configuration::{path_of, uri_of};
 use super::requests::{flatten_symbols, nested_symbols};
+use super::uri::{path_of, uri_of};
 use crate::cli::input::{self, Input};
 use crate::containment::contained;
 use crate::ide;

@@ -3,13 +3,10 @@
 
 use document::IsCancelled;
 use lowering::Cancelled;
-use lsp_types::{
-    CodeLens, CodeLensParams, Contents, ErrorCodes, Hover, HoverParams, InlayHint, InlayHintParams, Request, Uri,
-};
+use lsp_types::{CodeLens, CodeLensParams, Contents, Hover, HoverParams, InlayHint, InlayHintParams, Request, Uri};
 use serde_json::Value;
 
 use super::worker::Live;
-use crate::containment::contained;
 use crate::ide;
 use crate::lsp::transport::ResponseError;
 use crate::lsp::{Server, inlay_hints, lenses, parse};
@@ -41,8 +38,7 @@ impl Server {
         addition: FindAddition<R::Params, R::Result>,
     ) -> Result<(), ResponseError> {
         let params = parse(params)?;
-        let both = contained(|| (addition(self, &params), handler(self, params)));
-        let (addition, mut result) = both.map_err(|failure| ResponseError::new(ErrorCodes::InternalError, failure))?;
+        let (addition, mut result) = (addition(self, &params), handler(self, params));
         let Some((open, extend)) = addition.and_then(|it| Some((self.documents.get(&it.uri)?, it.extend))) else {
             self.client.output.reply(id, Ok(result));
             return Ok(());
