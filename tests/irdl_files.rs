@@ -36,6 +36,12 @@ const UNITS: &str = r##"irdl.dialect @units {
     %body = irdl.region(%i32) with size 1
     irdl.regions(body: %body)
   }
+  irdl.operation @map {
+    %any = irdl.any
+    %body = irdl.region(%any)
+    irdl.operands(input: %any)
+    irdl.regions(body: %body)
+  }
   irdl.operation @native {
     %checked = irdl.c_pred "isFine($_self)"
     irdl.operands(input: %checked)
@@ -99,6 +105,7 @@ fn constraints_are_checked_in_the_words_of_mlir() {
         (r#""units.pick"(%i) : (i32) -> ()"#, "'operandSegmentSizes' attribute is expected but not provided"),
         (r#""units.scope"() : () -> ()"#, "unexpected number of regions: expected 1 but got 0"),
         (r#""units.scope"() ({ ^entry(%a: i8): llvm.unreachable }) : () -> ()"#, "expected 'i32' but got 'i8'"),
+        (r#""units.map"(%w) ({ ^entry(%a: i8): llvm.unreachable }) : (i64) -> ()"#, "expected 'i64' but got 'i8'"),
         (r#""units.none"() : () -> ()"#, "unregistered operation 'units.none'"),
     ] {
         expect(&project, line, &[words]);

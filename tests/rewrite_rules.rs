@@ -24,12 +24,14 @@ def Neg : ToyOp<"neg", (ins AnyType:$x)>;
 def Twice : ToyOp<"twice", (ins AnyType:$x)>;
 def Add : ToyOp<"add", (ins AnyType:$a, AnyType:$b)>;
 def Sub : ToyOp<"sub", (ins AnyType:$a, AnyType:$b)>;
+def One : Attr { string defaultValue = "1"; }
+def Step : ToyOp<"step", (ins One:$by, AnyType:$x)>;
 def Shift : ToyOp<"shift", (ins Attr<>:$by, AnyType:$x)>;
 "#;
 
 const TARGET: &str = r#"[targets.lower]
 legal = ["toy", "func"]
-illegal = ["toy.twice", "toy.add"]
+illegal = ["toy.twice", "toy.add", "toy.step"]
 patterns = ["Lower.td"]
 "#;
 
@@ -63,6 +65,12 @@ fn rules_make_ops_and_apply_to_what_they_make() {
     reports(&project(rules.lines().next().unwrap(), TWICE), &[FAILS]);
     let unequal = "%0 = toy.add %x, %y : (i32, i64) -> i32";
     reports(&project(rules, unequal), &["failed to legalize operation 'toy.add'"]);
+}
+
+#[test]
+fn an_attribute_that_is_left_out_matches_as_its_default() {
+    let project = project("def : Pat<(Step $by, $x), (Shift $by, $x)>;", "%0 = toy.step %x : (i32) -> i32");
+    gives(&project, "toy.shift %arg0 {by = 1 : i64}");
 }
 
 #[test]

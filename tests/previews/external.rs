@@ -94,8 +94,9 @@ fn flags_that_load_plugins_or_write_files_are_not_passed_on() {
     }
     assert_eq!(mock.arguments(), "");
     // A flag that the tool does not list as a pass can only name one.
-    mock.check(&with_run_line("@response --mlir-pass-pipeline-crash-reproducer=x --irdl-file=x --cse", INDEX_SUM));
-    assert_eq!(mock.arguments(), "--pass-pipeline=builtin.module(irdl-file{x},cse)\n");
+    let flags = "@response --mlir-pass-pipeline-crash-reproducer=x --irdl-file=x --unlisted=x --cse";
+    mock.check(&with_run_line(flags, INDEX_SUM));
+    assert_eq!(mock.arguments(), "--pass-pipeline=builtin.module(unlisted{x},cse)\n");
 }
 
 #[test]

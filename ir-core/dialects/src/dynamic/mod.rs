@@ -61,7 +61,7 @@ impl IrdlDialect {
     pub(crate) fn register(&self, hooks: &mut Hooks) {
         let dialect = DefName::new(&format!("{}.", self.name)).dialect();
         hooks.syntax.def_directive(dialect, "Parameters", parameters, print_parameters);
-        hooks.verify.op_trait(TRAIT, verify::op).region_trait(TRAIT, verify::regions);
+        hooks.verify.op_trait(TRAIT, verify::op);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Holding an op against its definition.
 
 use ir::spec::Arity;
-use ir::{AttrKind, Checked, Op, Type};
+use ir::{AttrKind, Checked, Op, Type, Value};
 
 use super::{Definition, IrdlDialect, Solver};
 
@@ -21,17 +21,19 @@ pub(super) fn op(op: Op<'_>) -> Checked {
         check(*constraint, op.attr(name).or_else(missing)?)?;
     }
     let mut values = operands.into_iter().chain(results).zip(op.operands().types().chain(op.results().types()));
-    values.try_for_each(|(constraint, ty)| check(constraint, cx.type_attr(ty)).map(drop))
+    values.try_for_each(|(constraint, ty)| check(constraint, cx.type_attr(ty)).map(drop))?;
+    regions(op, definition, solver)
 }
 
-/// As in MLIR, the variables start afresh.
-pub(super) fn regions(op: Op<'_>) -> Checked {
-    let Some(definition) = definition(op) else { return Some(()) };
+fn regions(op: Op<'_>, definition: &Definition, mut solver: Solver<'_>) -> Checked {
     let (cx, wanted, found) = (op.cx(), definition.regions.len(), op.regions().len());
     if wanted != found {
         return op.op_error(format_args!("unexpected number of regions: expected {wanted} but got {found}")).emit();
     }
-    let mut solver = Solver::new(cx, &definition.constraints);
+    let at_argument = |message: String, argument: Option<&Value<'_>>| match argument.and_then(|it| it.range()) {
+        Some(range) => op.error(message).at(range).note(op.range(), "see the operation").emit(),
+        None => op.error(message).emit(),
+    };
     for (index, (rule, region)) in definition.regions.iter().zip(op.regions()).enumerate() {
         let found = region.blocks().len();
         if let Some(wanted) = rule.blocks.filter(|&wanted| wanted != found as i64) {
@@ -41,12 +43,12 @@ pub(super) fn regions(op: Op<'_>) -> Checked {
         let arguments: Vec<_> = region.entry().into_iter().flat_map(|entry| entry.arguments()).collect();
         let (wanted, found) = (constraints.len(), arguments.len());
         if wanted != found {
-            let error = op.error(format_args!("expected region {index} to have {wanted} arguments but got {found}"));
-            return error.at(arguments.first().and_then(|first| first.range())).emit();
+            let message = format!("expected region {index} to have {wanted} arguments but got {found}");
+            return at_argument(message, arguments.first());
         }
         for (&constraint, argument) in constraints.iter().zip(arguments) {
             if let Err(message) = solver.check(constraint, cx.type_attr(argument.ty())) {
-                return op.error(message).at(argument.range()).emit();
+                return at_argument(message, Some(&argument));
             }
         }
     }

@@ -90,7 +90,8 @@ impl<'r, 'a> Search<'r, 'a> {
 
     fn attribute(&mut self, matcher: &'r Matcher, op: Op<'a>, name: &str) -> Option<()> {
         let Matcher::Leaf { symbol, predicate } = matcher else { return self.require(None) };
-        let attr = op.attr(name);
+        let default = || op.spec()?.attributes.iter().find(|spec| spec.name == name)?.default.as_ref();
+        let attr = op.attr(name).or_else(|| Some(default()?.build_attr(self.cx)));
         if *predicate != Expr::True {
             self.require(attr.and_then(|attr| predicate.holds_for_attr(op.cx(), attr)))?;
         }
