@@ -9,7 +9,7 @@ const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remo
 
 /// The file behind a `file:` URI.
 pub fn path_of(uri: &Uri) -> Option<PathBuf> {
-    decode(&uri.to_string(), cfg!(windows)).map(PathBuf::from)
+    decode(uri.as_ref(), cfg!(windows)).map(PathBuf::from)
 }
 
 pub fn uri_of(path: &Path) -> Uri {
