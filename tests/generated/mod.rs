@@ -84,7 +84,6 @@ fn help_sections(command: &[&str], shared: &[String]) -> String {
 }
 
 #[test]
-#[ignore]
 fn dialects() {
     let dialects: Vec<Value> = serde_json::from_str(&output(&["dialects", "--verbose", "--format", "json"])).unwrap();
     let mut table = String::from("| Dialect | Ops | Parsed | Without their verifier | Partly verified |\n");
