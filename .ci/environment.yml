@@ -2,6 +2,7 @@
 channels:
   - conda-forge
 dependencies:
+  - actionlint=1.7
   - code-server=4.114
   - mypy=2.3
   - nvim=0.12
