@@ -11,6 +11,8 @@ use rayon::prelude::*;
 use crate::cli::run;
 
 const SEPARATOR: &str = "\n// -----\n";
+/// Marks a section with syntax that we are known not to read, and so cannot print.
+const OPAQUE: &str = "// Opaque:";
 
 /// The pass that the valid sections in a folder of fixtures go through.
 const PASSES: &[(&str, &str)] = &[
@@ -91,7 +93,9 @@ fn it_meets_each_expectation_and_accepts_the_other_sections() {
 #[ignore = "needs LLVM 22"]
 fn both_printed_forms_read_back_as_the_same_ir() {
     check_each(|fixture| {
-        let text = fixture.valid_sections().join(SEPARATOR);
+        let mut sections = fixture.valid_sections();
+        sections.retain(|section| !section.contains(OPAQUE));
+        let text = sections.join(SEPARATOR);
         if text.is_empty() {
             return Ok(());
         }

@@ -103,7 +103,7 @@ fn dialects() {
         }
     }
     table += &row("All", total);
-    for (title, list) in ["Opaque", "Without their verifier"].iter().zip(lists) {
+    for (title, list) in ["Opaque", "Without their verifier", "Partly verified"].iter().zip(lists) {
         table += &format!("\n## {title}\n\n{}", if list.is_empty() { "None.\n" } else { &list });
     }
     keep_page_current("dialects.md", include_str!("dialects.md"), &table);
