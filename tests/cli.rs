@@ -160,6 +160,14 @@ fn the_server_ends_quietly_when_its_client_stops_reading() {
 }
 
 #[test]
+fn a_large_file_is_read_whole_and_in_order() {
+    let (folder, comments) = (tempfile::tempdir().unwrap(), "// padding é\n".repeat(250_000));
+    std::fs::write(folder.path().join("large.mlir"), format!("{comments}{INVALID}")).unwrap();
+    let ran = run_in(folder.path(), &["check", "--format", "concise", "large.mlir"], b"");
+    assert!(ran.out.starts_with("large.mlir:250003:10: error") && ran.out.lines().count() == 1, "{}", ran.out);
+}
+
+#[test]
 fn a_misspelt_pass_is_a_failure_with_a_suggestion() {
     let ran = run(&["check", "--passes", "convert-arth-to-llvm", "-"], VALID);
     assert!(ran.status == 2 && ran.err.contains("did you mean 'convert-arith-to-llvm'?"), "{}", ran.err);

@@ -2,17 +2,19 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use ignore::{WalkBuilder, WalkState};
+use rayon::prelude::*;
 
 use super::Failure;
 use crate::config::{EXTENSIONS, Workspace};
 use crate::external::bytecode;
 
 const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
+const PIECE: usize = 1 << 20;
 
 /// The files that `path` stands for, sorted. A folder stands for the IR in it that is not hidden, ignored or excluded.
 pub fn files(workspace: &Workspace, path: &Path) -> Vec<Result<PathBuf, Failure>> {
@@ -100,11 +102,24 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
         let size = file.metadata()?.len();
         (Box::new(file), size)
     };
-    if size <= MOST_BYTES {
+    if (PIECE as u64 * 2..=MOST_BYTES).contains(&size) {
+        return read_in_pieces(path, size as usize);
+    } else if size <= MOST_BYTES {
         let mut bytes = Vec::with_capacity(size as usize);
         if source.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MOST_BYTES {
             return Ok(bytes);
         }
     }
     Err(io::Error::other(format!("it is larger than the limit of {} GiB", MOST_BYTES >> 30)))
+}
+
+/// Getting the memory for a large file takes longer than copying it, and threads can share that.
+fn read_in_pieces(path: &Path, size: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; size];
+    bytes.par_chunks_mut(PIECE).enumerate().try_for_each(|(number, piece)| {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::Start((number * PIECE) as u64))?;
+        file.read_exact(piece)
+    })?;
+    Ok(bytes)
 }

@@ -107,6 +107,9 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
     // The system takes the memory back faster than we could.
     let server = ManuallyDrop::new(Arc::new_cyclic(|shared| Mutex::new(server(shared))));
     let server = || server.lock().unwrap_or_else(PoisonError::into_inner);
+    // A large text gets through a wider pipe with far fewer waits. Other kinds of input refuse, which does no harm.
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
     let mut input = io::stdin().lock();
     while let Some(mut frame) = transport::read_frame(&mut input)? {
         if server().handle(&mut frame).is_break() {
