@@ -56,3 +56,11 @@ fn a_client_that_pulls_is_told_when_a_preview_has_found_more() {
     assert_eq!(client.receive()["method"], "workspace/diagnostic/refresh");
     assert_ne!(client.ask_document("diagnostic", json!({}))["items"], json!([]));
 }
+
+#[test]
+fn the_configuration_can_make_an_unknown_dialect_an_error_in_the_editor_too() {
+    let folder = crate::configuration::checkout(&[("mlir-analyzer.toml", "rules.unknown-dialect = 'error'")]);
+    let mut client = Client::start();
+    client.uri = format!("file://{}/a.mlir", folder.path().display());
+    assert_eq!(client.open("my.op\n")[0]["severity"], 1);
+}

@@ -29,14 +29,17 @@ impl Server {
                 true => self.workspace.project_for(path.as_deref()),
                 false => self.workspace.interim_project_for(path.as_deref()),
             });
-        project.unwrap_or_else(|error| {
+        let mut project = project.unwrap_or_else(|error| {
             if !self.configuration_errors.contains(&error) {
                 self.log(LogLevel::Error, || error.to_string());
                 self.publish_configuration_error(&error, true);
                 self.configuration_errors.push(error);
             }
             self.workspace.unconfigured_project()
-        })
+        });
+        // A typo must not pass CI, but someone who only opens a file in a foreign dialect has done nothing wrong.
+        project.severities.entry(ir::Rule::UnknownDialect).or_insert(Some(ir::Severity::Warning));
+        project
     }
 
     pub(super) fn take_workspace_folders(&mut self, initialize: &Value) {

@@ -23,8 +23,6 @@ pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) ->
     }
     let is_unused = matches!(diagnostic.rule, Rule::UnusedValue | Rule::UnusedSymbol | Rule::UnreachableBlock);
     let severity = match diagnostic.severity {
-        // A typo must not pass CI, but someone who only opens a file in a foreign dialect has done nothing wrong.
-        Severity::Error if diagnostic.rule == Rule::UnknownDialect => DiagnosticSeverity::Warning,
         Severity::Error => DiagnosticSeverity::Error,
         Severity::Warning => DiagnosticSeverity::Warning,
         Severity::Info => DiagnosticSeverity::Information,
