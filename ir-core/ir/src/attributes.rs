@@ -209,6 +209,11 @@ impl Context {
 }
 
 impl Attr {
+    #[inline]
+    pub fn id(self) -> u32 {
+        self.0.get()
+    }
+
     pub const UNKNOWN: Attr = Attr::from_index(0, false);
     pub const UNIT: Attr = Attr::from_index(1, true);
     pub const FALSE: Attr = Attr::from_index(2, true);

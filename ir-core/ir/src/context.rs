@@ -13,6 +13,11 @@ use crate::{Attr, AttrKind, Registry, Type, TypeKind};
 pub struct Name(u32);
 
 impl Name {
+    #[inline]
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
     /// The name of a value or block that has none.
     pub const EMPTY: Name = Name(0);
     pub const SYM_NAME: Name = Name(1);

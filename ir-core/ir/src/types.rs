@@ -124,6 +124,11 @@ impl Context {
 }
 
 impl Type {
+    #[inline]
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
     pub const UNKNOWN: Type = Type(INEXACT);
     pub const NONE: Type = Type(1);
     pub const INDEX: Type = Type(2);

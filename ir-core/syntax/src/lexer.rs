@@ -70,6 +70,7 @@ pub(crate) fn examine_token(text: &str, offset: usize) -> (Token, usize) {
     let kind = loop {
         match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
             Some(Start::Blank) => start += 1,
+            Some(Start::LineBreak) => start = skip_spaces(bytes, start + 1),
             Some(Start::Common(kind)) => break kind,
             Some(Start::Rare(_)) | None => return rare_token(text, start),
         }
@@ -89,7 +90,7 @@ fn rare_token(text: &str, offset: usize) -> (Token, usize) {
     let next = start + 1;
     let (kind, end) = match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
         None => (Tok::Eof, start),
-        Some(Start::Blank | Start::Common(_)) => return examine_token(text, start),
+        Some(Start::Blank | Start::LineBreak | Start::Common(_)) => return examine_token(text, start),
         Some(Start::Rare(kind)) => match kind {
             Tok::Hash if bytes[next..].starts_with(b"-}") => (Tok::MetadataEnd, next + 2),
             Tok::Hash | Tok::Label | Tok::Bang => suffix(bytes, next, kind),
@@ -115,6 +116,7 @@ fn rare_token(text: &str, offset: usize) -> (Token, usize) {
 #[derive(Clone, Copy)]
 enum Start {
     Blank,
+    LineBreak,
     Common(Tok),
     Rare(Tok),
 }
@@ -146,7 +148,8 @@ static CLASSES: [u8; 256] = by_byte! { 0;
 
 static STARTS: [Start; 256] = {
     let mut table = by_byte! { Start::Rare(Tok::Error);
-        b' ' | b'\t' | b'\n' | b'\r' | 0 => Start::Blank,
+        b' ' | b'\t' | b'\r' | 0 => Start::Blank,
+        b'\n' => Start::LineBreak,
         b'a'..=b'z' | b'A'..=b'Z' | b'_' => Start::Common(Tok::Word),
         b'%' => Start::Common(Tok::Value),
         b'0'..=b'9' => Start::Rare(Tok::Integer),
@@ -179,6 +182,35 @@ fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
         at += 1;
     }
     at
+}
+
+const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+
+/// Indentation can be a third of the text, so it is skipped by words. The last few bytes are left to the caller.
+#[inline]
+fn skip_spaces(bytes: &[u8], mut at: usize) -> usize {
+    while let Some(word) = bytes.get(at..).and_then(<[u8]>::first_chunk) {
+        let count = (u64::from_le_bytes(*word) ^ SPACES).trailing_zeros() as usize / 8;
+        at += count;
+        if count < 8 {
+            break;
+        }
+    }
+    at
+}
+
+/// How many spaces and tabs the text ends with.
+#[inline]
+pub(crate) fn trailing_blanks(text: &[u8]) -> usize {
+    let mut rest = text;
+    while let Some(word) = rest.last_chunk() {
+        let count = (u64::from_le_bytes(*word) ^ SPACES).leading_zeros() as usize / 8;
+        rest = &rest[..rest.len() - count];
+        if count < 8 {
+            break;
+        }
+    }
+    text.len() - rest.len() + rest.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
 /// Behind a sigil come digits alone, or a name that starts with no digit.

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use ir::spec::{Arity, AttrSpec, OpSpec, ResultRule, ValueSpec};
-use ir::{AttrKind, Checked, Op, Rule, Traits, Type, Values, find_attr};
+use ir::{AttrKind, Checked, Op, Rule, Traits, Type, Values};
+use smallvec::SmallVec;
 
 use crate::Types;
 use crate::checker::Checker;
@@ -35,7 +36,8 @@ impl<'a> Checker<'a, '_> {
     /// Attributes are read raw, as evaluation itself knows what an opaque part leaves undecided.
     fn check_attributes(&mut self, spec: &OpSpec) -> Checked {
         let (op, cx) = (self.op, self.op.cx());
-        let value = |spec: &AttrSpec| find_attr(cx, op.data().attrs(), &spec.name);
+        let written: SmallVec<[_; 8]> = op.data().attrs().iter().map(|(name, value)| (name.text(cx), *value)).collect();
+        let value = |spec: &AttrSpec| written.iter().find(|(name, _)| *name == spec.name).map(|(_, value)| *value);
         // A property always has a value, written or not.
         let required = spec.attributes.iter().filter(|spec| spec.is_required() && !spec.is_property);
         if let Some(name) = required.filter(|spec| value(spec).is_none()).map(|spec| &spec.name).min() {

@@ -3,13 +3,12 @@
 use std::hash::{Hash, Hasher};
 
 use ir::spec::TypeConstraint;
-use ir::{NamedAttr, Op, OpName, Type};
+use ir::{Op, OpName, Type};
 use rustc_hash::{FxHashMap, FxHasher};
 
 /// A newer entry takes the slot of an older one, so the table never grows.
 const SLOTS: usize = 1024;
-const MOST_TYPES: usize = 8;
-const MOST_ATTRS: usize = 6;
+const MOST_IDS: usize = 20;
 const MOST_REGIONS: usize = 5;
 
 #[derive(Default)]
@@ -26,11 +25,10 @@ pub(crate) struct Memo {
 pub(crate) struct Signature {
     name: OpName,
     slot: u16,
-    /// How many operands, successors and regions it has, and how many blocks each region has.
-    counts: [u8; 3 + MOST_REGIONS],
-    /// Those of its operands, then those of its results.
-    types: [Option<Type>; MOST_TYPES],
-    attrs: [Option<NamedAttr>; MOST_ATTRS],
+    /// How many operands, results, attributes, successors and regions it has, and how many blocks each region has.
+    counts: [u8; 5 + MOST_REGIONS],
+    /// The types of its operands and results, then the name and value of each attribute. As numbers, they compare at once.
+    ids: [u32; MOST_IDS],
 }
 
 impl Signature {
@@ -38,29 +36,30 @@ impl Signature {
     #[inline]
     pub fn of(op: Op<'_>) -> Option<Self> {
         let (ir, data) = (op.view.ir, op.data());
-        let (operands, results) = (data.operands(), data.results());
-        if operands.len() + results.len() > MOST_TYPES || data.attrs().len() > MOST_ATTRS {
+        let (operands, results, attrs) = (data.operands(), data.results(), data.attrs());
+        if operands.len() + results.len() + 2 * attrs.len() > MOST_IDS {
             return None;
         }
-        let (mut counts, mut types, mut attrs, mut hasher) = ([0; _], [None; _], [None; _], FxHasher::default());
-        counts[0] = operands.len() as u8;
+        let (mut counts, mut ids, mut hasher, mut length) = ([0; _], [0; _], FxHasher::default(), 0);
+        counts[..3].copy_from_slice(&[operands.len() as u8, results.len() as u8, attrs.len() as u8]);
         if data.extras().is_some() {
             let blocks = data.regions().iter().map(|&region| ir[region].blocks().len());
-            for (index, count) in (1..).zip([data.successors().len(), data.regions().len()].into_iter().chain(blocks)) {
+            for (index, count) in (3..).zip([data.successors().len(), data.regions().len()].into_iter().chain(blocks)) {
                 *counts.get_mut(index)? = count.try_into().ok()?;
             }
         }
         data.name.hash(&mut hasher);
-        for (slot, operand) in types.iter_mut().zip(operands) {
-            slot.insert(operand.value.map_or(Type::UNKNOWN, |value| ir[value].ty)).hash(&mut hasher);
+        let mut push = |id: u32| {
+            (ids[length], length) = (id, length + 1);
+            id.hash(&mut hasher);
+        };
+        operands.iter().for_each(|operand| push(operand.value.map_or(Type::UNKNOWN, |value| ir[value].ty).id()));
+        results.iter().for_each(|&result| push(ir[result].ty.id()));
+        for (name, value) in attrs {
+            push(name.id());
+            push(value.id());
         }
-        for (slot, &result) in types[operands.len()..].iter_mut().zip(results) {
-            slot.insert(ir[result].ty).hash(&mut hasher);
-        }
-        for (slot, attr) in attrs.iter_mut().zip(data.attrs()) {
-            slot.insert(*attr).1.hash(&mut hasher);
-        }
-        Some(Self { name: data.name, slot: hasher.finish() as u16 % SLOTS as u16, counts, types, attrs })
+        Some(Self { name: data.name, slot: hasher.finish() as u16 % SLOTS as u16, counts, ids })
     }
 }
 

@@ -23,8 +23,8 @@ impl OpSet {
 
     /// The members, in the order of their text, which is the same in every run.
     pub fn iter(&self) -> impl Iterator<Item = OpName> + use<> {
-        let mut names = Vec::new();
-        for (first, &word) in (0..).step_by(64).zip(&self.words) {
+        let mut names = smallvec::SmallVec::<[OpName; 4]>::new();
+        for (first, &word) in (0..).step_by(64).zip(&self.words).filter(|(_, word)| **word != 0) {
             let mut rest = word;
             while rest != 0 {
                 names.push(OpName(first + rest.trailing_zeros()));

@@ -147,8 +147,9 @@ impl Ir {
     }
 
     /// The ops around `op`, innermost first.
-    pub fn ancestors(&self, op: OpId) -> impl Iterator<Item = OpId> {
-        std::iter::successors(self.parent_op(op), |&op| self.parent_op(op))
+    #[inline]
+    pub fn ancestors(&self, mut op: OpId) -> impl Iterator<Item = OpId> {
+        std::iter::from_fn(move || self.parent_op(op).inspect(|&parent| op = parent))
     }
 
     /// The op that has the value as a result, or whose region has it as an argument.

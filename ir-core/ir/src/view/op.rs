@@ -55,6 +55,7 @@ impl<'a> Op<'a> {
         self.cx().registry.op(self.name())
     }
 
+    #[inline]
     pub fn spec(self) -> Option<&'a OpSpec> {
         self.info().map(|info| &info.spec)
     }
@@ -94,6 +95,7 @@ impl<'a> Op<'a> {
         self.view.ir.location(self.cx(), written)
     }
 
+    #[inline]
     pub fn operands(self) -> Values<'a> {
         self.view.record_links(self.id);
         Values { op: self, are_results: false, start: 0, end: self.data.operands().len() as u32 }
@@ -233,6 +235,7 @@ impl<'a> Op<'a> {
     }
 
     /// A file's only top-level module has the implicit one as its parent; see [`crate::Ir::top_module`].
+    #[inline]
     pub fn parent(self) -> Option<Op<'a>> {
         self.view.ir.parent_op(self.id).map(|op| self.view.op(op))
     }

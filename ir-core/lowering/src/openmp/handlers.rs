@@ -186,10 +186,7 @@ static LOWERED: &[(&[&str], Handler)] = &[
         &["omp.threadprivate"],
         handler("threadprivate", "the address of this thread's copy of a global", &[operands::threadprivate]),
     ),
-    (
-        &["omp.terminator", "omp.yield"],
-        handler("exit", "a branch to the end of the construct", &[operands::terminator]),
-    ),
+    (&super::checks::EXITS, handler("exit", "a branch to the end of the construct", &[operands::terminator])),
     (
         &["omp.loop"],
         handler(

@@ -35,7 +35,7 @@ pub struct Options {
 /// pass over the construct and the declarations that it names.
 #[inline]
 pub fn check_op(op: Op<'_>, options: Options) {
-    if checks::concerns(op.name(), options) {
+    if checks::concerns(op, options) {
         Site::new(op, options).check();
     }
 }

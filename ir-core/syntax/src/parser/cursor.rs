@@ -371,7 +371,7 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn indent_of(&self, token: Token) -> Option<u8> {
         let before = &self.text.as_bytes()[..(token.range.start - self.base) as usize];
-        let blanks = before.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        let blanks = lexer::trailing_blanks(before);
         let is_first = match before[..before.len() - blanks].last() {
             Some(byte) => matches!(byte, b'\n' | b'\r' | 0xBF),
             None => self.base == 0,

@@ -66,7 +66,7 @@ impl<'a> Parser<'a> {
     }
 
     fn share_out(&mut self, starts: &[u32]) -> Vec<OpId> {
-        let trailing = self.next_alias().filter(|_| self.sharing.trailing_aliases.is_none());
+        let trailing = self.next_alias(starts[starts.len() - 1]).filter(|_| self.sharing.trailing_aliases.is_none());
         let (own, ir, base) = (&self.aliases.own, &*self.ir, self.base);
         let outer = |name| alias_before(ir, name, base).or_else(|| own.get(&name).copied());
         let options = super::Options { parallel: false, ..self.options };
@@ -125,9 +125,8 @@ impl<'a> Parser<'a> {
         share.ops
     }
 
-    fn next_alias(&self) -> Option<u32> {
-        let here = self.range().start;
-        memmem::find(self.text_from(here).as_bytes(), b"\n#").map(|distance| here + distance as u32 + 1)
+    fn next_alias(&self, from: u32) -> Option<u32> {
+        memmem::find(self.text_from(from).as_bytes(), b"\n#").map(|distance| from + distance as u32 + 1)
     }
 
     /// In the block of a function, up to its `}` or the first mention of another block.
@@ -143,7 +142,7 @@ impl<'a> Parser<'a> {
     fn starts_of_functions(&mut self, last: OpId, indent: usize) -> Option<Vec<u32>> {
         let (here, start, name) = (self.range().start, self.ir.start_of(last), self.ir[last].name_range);
         let name = self.slice(TextRange::new(start, start + name.end));
-        let length = self.next_alias().map_or(self.text_from(here).len(), |end| (end - here) as usize);
+        let length = self.next_alias(here).map_or(self.text_from(here).len(), |end| (end - here) as usize);
         self.sharing.searched_until = here + length as u32;
         Some(self.starts(length, indent, |p, line| {
             let word = &line[lexer::token_from(line, 0).range.bytes()];

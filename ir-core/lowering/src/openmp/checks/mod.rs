@@ -18,20 +18,26 @@ use super::selection::{function_of, is_declaration};
 use super::{Compilation, Options, Overrides, Side};
 
 const ATTRIBUTE_HOLDERS: [&str; 5] = ["builtin.module", "fir.global", "func.func", "llvm.func", "llvm.mlir.global"];
+pub(super) const EXITS: [&str; 2] = ["omp.terminator", "omp.yield"];
 const CALLS: [&str; 3] = ["fir.call", "func.call", "llvm.call"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Concern {
     Never,
     AtTranslation,
+    /// The terminators of constructs, which are nearly half of all OpenMP ops, and are at fault nowhere else.
+    InFunction,
     Always,
 }
 
 #[inline]
-pub(super) fn concerns(name: OpName, options: Options) -> bool {
+pub(super) fn concerns(op: Op<'_>, options: Options) -> bool {
     static CONCERNS: LazyLock<LazyMap<OpName, Concern>> = LazyLock::new(LazyMap::default);
+    let name = op.name();
     let concern = CONCERNS.get_or_init(name, || {
-        if name.dialect() == "omp" || ATTRIBUTE_HOLDERS.contains(&name.text()) || CALLS.contains(&name.text()) {
+        if EXITS.contains(&name.text()) {
+            Concern::InFunction
+        } else if name.dialect() == "omp" || ATTRIBUTE_HOLDERS.contains(&name.text()) || CALLS.contains(&name.text()) {
             Concern::Always
         } else if unsupported::lacks_translation(name) {
             Concern::AtTranslation
@@ -39,7 +45,12 @@ pub(super) fn concerns(name: OpName, options: Options) -> bool {
             Concern::Never
         }
     });
-    *concern == Concern::Always || options.translate && *concern == Concern::AtTranslation
+    match concern {
+        Concern::Never => false,
+        Concern::AtTranslation => options.translate,
+        Concern::InFunction => op.parent().is_some_and(|parent| parent.has(ir::Traits::FUNCTION)),
+        Concern::Always => true,
+    }
 }
 
 /// An op that is being checked.
