@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 
 use dialects::Toolkit;
+use std::sync::Mutex;
+
 use ir::{Context, Diagnostic, Ir, OpId, OpName, Read, View, op_name};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -103,11 +105,11 @@ impl Checks {
             let outcome = check(environment, cx, ir, &mut self.scratch, ir.op_batches().flatten());
             return self.keep(outcome);
         }
-        let batches: Vec<_> = ir.op_batches().collect();
-        let share = batches.len() / (4 * rayon::current_num_threads()) + 1;
-        let check_batch = |scratch: &mut Scratch, ops| check(environment, cx, ir, scratch, ops);
-        let outcomes: Vec<_> =
-            batches.into_par_iter().with_min_len(share).map_init(Scratch::default, check_batch).collect();
+        // Each thread takes one batch after another, so that all end together and each keeps what it has learnt.
+        let batches = Mutex::new(ir.op_batches().collect::<Vec<_>>().into_iter());
+        let ops = || std::iter::from_fn(|| batches.lock().ok()?.next()).flatten();
+        let check_some = |_| check(environment, cx, ir, &mut Scratch::default(), ops());
+        let outcomes: Vec<_> = (0..rayon::current_num_threads()).into_par_iter().map(check_some).collect();
         outcomes.into_iter().for_each(|outcome| self.keep(outcome));
     }
 

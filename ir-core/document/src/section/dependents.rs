@@ -25,7 +25,9 @@ impl<K> Default for Dependents<K> {
 impl<K: Hash + Ord + Copy> Dependents<K> {
     pub fn extend(&mut self, entries: Vec<(K, OpId)>) {
         if !self.is_sorted {
-            return self.first.extend(entries.into_iter().map(|(key, op)| (key, Some(op))));
+            // This takes over the memory of the entries.
+            let mut entries: Vec<_> = entries.into_iter().map(|(key, op)| (key, Some(op))).collect();
+            return if self.first.is_empty() { self.first = entries } else { self.first.append(&mut entries) };
         }
         for (key, op) in entries {
             let ops = self.later.entry(key).or_default();

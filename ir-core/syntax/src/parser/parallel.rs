@@ -15,7 +15,7 @@ use super::{Findings, Mark, Parser, Source, Surroundings, is_unit};
 use crate::{Tok, lexer};
 
 const SMALLEST_SHARE: usize = 64 << 10;
-const SHARES_PER_THREAD: usize = 8;
+const SHARES_PER_THREAD: usize = 24;
 /// A function's block is measured once it has this many ops.
 const LONG_BLOCK: usize = 64;
 
