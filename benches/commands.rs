@@ -35,7 +35,7 @@ pub fn run(tools: &Tools, input: &Input, figures: &mut Figures) {
     }
     jobs.push(("fmt --check", vec!["fmt", "--check"], None));
 
-    let opt = tools.reference(if input.uses.is_flang { "fir-opt" } else { "mlir-opt" });
+    let opt = tools.reference(if input.uses.is_flang { "fir-opt" } else { "mlir-opt" }).filter(|_| !input.uses.is_dump);
     for (name, ours, theirs) in jobs {
         let may_find_faults = input.uses.has_errors || ours[0] == "fmt";
         let times = time(Command::new(&tools.product).args(ours).arg(&input.path), may_find_faults);

@@ -20,6 +20,8 @@ pub struct Uses {
     /// It is too large for an editor, or a folder.
     pub is_only_checked: bool,
     pub has_errors: bool,
+    /// `mlir-opt` cannot read its banners.
+    pub is_dump: bool,
     /// Only `fir-opt` has its dialects.
     pub is_flang: bool,
     /// It is also previewed on its way from `scf` to LLVM.
@@ -53,7 +55,7 @@ fn all() -> [(&'static str, Origin, Uses); 12] {
         ("many-errors", Origin::Generated(generated::many_errors), Uses { has_errors: true, ..plain }),
         ("imported-llvm", Origin::Imported, plain),
         ("flang-output", Origin::Flang, Uses { is_flang: true, ..plain }),
-        ("pass-dump", Origin::Generated(generated::pass_dump), Uses { is_only_checked: true, ..plain }),
+        ("pass-dump", Origin::Generated(generated::pass_dump), Uses { is_only_checked: true, is_dump: true, ..plain }),
         ("many-files", Origin::Folder(10_000), Uses { is_only_checked: true, ..plain }),
     ]
 }
