@@ -108,3 +108,13 @@ fn closing_clears_the_diagnostics_and_forgets_the_text() {
     assert_eq!(client.receive()["params"], json!({"uri": URI, "diagnostics": []}));
     assert_eq!(client.ask("hover", 1), Value::Null);
 }
+
+#[test]
+fn an_opened_text_is_found_whatever_stands_around_it() {
+    let mut client = Client::start();
+    let item =
+        r#"{"languageId": "text", "text" : "// \"text\": \\\nbad\\", "version": 0, "uri": "file:///work/main.mlir"}"#;
+    client.send_raw(&format!(r#"{{"params": {{"textDocument": {item}}}, "method": "textDocument/didOpen"}}"#));
+    let found = client.published();
+    assert!(!found.is_empty() && found.iter().all(|it| it["range"]["start"]["line"] == 1), "{found:?}");
+}

@@ -15,7 +15,7 @@ pub struct Opened<'a> {
 }
 
 impl<'a> Opened<'a> {
-    /// Reads a whole frame in one pass, if it is a `didOpen`. Any other frame is left as it was.
+    /// Reads a frame, if it is a `didOpen`. Any other frame is left as it was.
     pub fn read(frame: &'a mut [u8]) -> Option<Self> {
         #[derive(Deserialize)]
         struct Message<'a> {
@@ -35,12 +35,24 @@ impl<'a> Opened<'a> {
             #[serde(borrow)]
             text: &'a RawValue,
         }
-        let message = serde_json::from_slice::<Message<'_>>(frame).ok();
+        // serde_json stops at every line break in a string, so it gets the frame without the text.
+        let place = text_string(frame)?;
+        let rest = [&frame[..place.start], &frame[place.end..]].concat();
+        let message = serde_json::from_slice::<Message<'_>>(&rest).ok();
         let Item { uri, version, text } = message.filter(|it| it.method == "textDocument/didOpen")?.params.item;
-        let text = between_quotes(text)?;
-        let (start, length) = (text.as_ptr().addr() - frame.as_ptr().addr(), text.len());
-        Some(Self { uri, version, text: unescape(&mut frame[start..start + length])? })
+        (between_quotes(text)?.as_ptr() == rest[place.start..].as_ptr()).then_some(())?;
+        Some(Self { uri, version, text: unescape(&mut frame[place])? })
     }
+}
+
+/// What stands between the quotes of the first string that has the key `text`.
+fn text_string(frame: &[u8]) -> Option<std::ops::Range<usize>> {
+    const KEY: &[u8] = b"\"text\"";
+    let value = |at: usize| frame[at + KEY.len()..].trim_ascii_start().strip_prefix(b":");
+    let string = memchr::memmem::find_iter(frame, KEY).find_map(value)?.trim_ascii_start().strip_prefix(b"\"")?;
+    let is_bare = |&at: &usize| string[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 0;
+    let (start, length) = (frame.len() - string.len(), memchr::memchr_iter(b'"', string).find(is_bare)?);
+    Some(start..start + length)
 }
 
 #[derive(Deserialize)]
