@@ -56,6 +56,8 @@ pub(super) fn follow(section: &mut Section, environment: &Environment, text: &Ro
     let edges = edges_of(&reparse.section.ir, place.block);
     let damaged_until = reparse.make_room(place, edit)?;
     let mut parsed = reparse.parse_from(place, edges, edit.new_end(), damaged_until)?;
+    let stale = reparse.stale.iter().filter_map(|Reverse((_, op))| reparse.section.ir.span(*op));
+    reparse.is_worth_it(stale.fold(0, |bytes, span| span.range.len().saturating_add(bytes)))?;
     while let Some(Reverse((start, op))) = reparse.stale.pop() {
         let ir = &reparse.section.ir;
         if let Some(span) = ir.span(op).filter(|span| span.range.start == start && !parsed.covers(span.range)) {

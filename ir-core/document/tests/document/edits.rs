@@ -90,6 +90,12 @@ fn a_changed_alias_reparses_its_users_only() {
 }
 
 #[test]
+fn an_alias_that_most_of_a_file_uses_starts_it_afresh() {
+    let mut document = open(&format!("!word = i16\n{}", many_functions(300).replace("i32", "!word")));
+    assert_eq!(replace(&mut document, "i16", "i64").sections_rebuilt, 1);
+}
+
+#[test]
 fn a_type_that_is_only_looked_up_still_follows_its_aliases_and_declarations() {
     let declare = |ty: &str| (0..3).map(|n| format!("func.func private @f{n}({ty})\n")).collect::<String>();
     let mut document = open(&format!("!word = i32\n{}", declare("tuple<complex<!word>>")));
