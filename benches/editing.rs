@@ -103,6 +103,7 @@ pub fn run(program: &Path, side: Side, input: &Input, text: &str, figures: &mut 
     token_deltas(&mut server, &site, &mut note);
     if side == Side::Ours && input.uses.is_lowered {
         with_pipeline(program, input, &site, &mut note);
+        as_dumps(program, input, text, &mut note);
     }
     megabytes.into_iter().for_each(|megabytes| figures.add("memory (MB)", side, megabytes));
 }
@@ -177,4 +178,18 @@ fn with_pipeline(program: &Path, input: &Input, site: &Site<'_>, note: &mut impl
         note("valid edit with a pipeline", edited);
         note("preview after an edit", edited + server.request("mlir/preview", params.clone()).expect("a preview").1);
     }
+    let params = json!({"textDocument": server.document(), "passes": "convert-scf-to-cf"});
+    note("mlir/setPipeline", server.request("mlir/setPipeline", params).expect("a valid pipeline").1);
+}
+
+/// The difference between two dumps of the text, in which one op has changed.
+fn as_dumps(program: &Path, input: &Input, text: &str, note: &mut impl FnMut(&str, Duration)) {
+    let (mut server, _) = Server::start(program);
+    let banner = "// -----// IR Dump After CSE (cse) //----- //\n";
+    let dumps = format!("{banner}{text}\n{banner}{}", text.replacen("addf", "mulf", 1));
+    server.open(&input.path, &dumps);
+    let params = json!({"textDocument": server.document(), "position": server.position(dumps.len() - 2)});
+    let (found, time) = server.request("mlir/dumpDiff", params).expect("an answer");
+    assert!(found["diff"].as_str().is_some_and(|diff| diff.contains("mulf")), "{found}");
+    note("mlir/dumpDiff", time);
 }

@@ -65,7 +65,7 @@ pub fn chart(results: &[(&str, Figures)]) -> String {
     }
     let title = "Times as fast as mlir-lsp-server and mlir-opt (logarithmic)";
     format!(
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{y}" font-family="sans-serif" font-size="12">
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="820" height="{y}" font-family="sans-serif" font-size="12">
 <rect width="100%" height="100%" fill="white"/>
 <text x="130" y="22" font-weight="bold">{title}</text>
 {body}</svg>
