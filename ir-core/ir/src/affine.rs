@@ -298,7 +298,7 @@ fn exact_quotient(dividend: i64, divisor: i64) -> Option<i64> {
     (dividend.checked_rem(divisor)? == 0).then(|| dividend / divisor)
 }
 
-fn gcd(a: i64, b: i64) -> i64 {
+pub fn gcd(a: i64, b: i64) -> i64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ir::AffineExpr::{self, Binary, Constant, Dim, Symbol};
-use ir::AffineOperator as Operator;
+use ir::{AffineOperator as Operator, gcd};
 
 /// Deeper expressions are left as they are, which bounds the stack and the work.
 const DEEPEST: u32 = 200;
@@ -180,8 +180,4 @@ fn plus(mut sum: Sum, other: Sum, scale: i64) -> Option<Sum> {
         *total = total.checked_add(factor.checked_mul(scale)?)?;
     }
     Some(sum)
-}
-
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -51,6 +51,15 @@ fn call(op: Op<'_>) -> Checked {
     check_call(op, callee)
 }
 
+/// MLIR's words for the first operand of a call that lacks the type of its parameter.
+pub(crate) fn operand_mismatch(op: Op<'_>, inputs: &[ir::Type]) -> Option<String> {
+    let (index, (found, wanted)) = op.operands().types().zip(inputs).enumerate().find(|(_, (a, b))| a != *b)?;
+    let (wanted, found) = (wanted.quoted(op.cx()), found.quoted(op.cx()));
+    Some(format!(
+        "operand type mismatch: expected operand type {wanted}, but provided {found} for operand number {index}"
+    ))
+}
+
 /// That the operands and results of a call are those of the function.
 pub(crate) fn check_call(op: Op<'_>, callee: Op<'_>) -> Checked {
     let cx = op.cx();
@@ -61,11 +70,8 @@ pub(crate) fn check_call(op: Op<'_>, callee: Op<'_>) -> Checked {
     if op.operands().len() != inputs.len() {
         return refuse(op.op_error("incorrect number of operands for callee"));
     }
-    if let Some((index, (found, wanted))) = op.operands().types().zip(inputs).enumerate().find(|(_, (a, b))| a != *b) {
-        let (wanted, found) = (wanted.quoted(cx), found.quoted(cx));
-        return refuse(op.op_error(format_args!(
-            "operand type mismatch: expected operand type {wanted}, but provided {found} for operand number {index}"
-        )));
+    if let Some(mismatch) = operand_mismatch(op, inputs) {
+        return refuse(op.op_error(mismatch));
     }
     if op.results().len() != results.len() {
         return refuse(op.op_error("incorrect number of results for callee"));

@@ -136,16 +136,10 @@ fn include(op: Op<'_>) -> Checked {
     let Some(target) = callee(op) else {
         return op.op_error("does not reference a named transform sequence").rule(Rule::InvalidSymbol).emit();
     };
-    let (cx, (inputs, results)) = (op.cx(), signature(target)?);
+    let (inputs, results) = signature(target)?;
     ensure_plain!(op, op.operands().len() == inputs.len(), "incorrect number of operands for callee");
-    for (index, (found, &wanted)) in op.operands().types().zip(inputs).enumerate() {
-        ensure!(
-            op,
-            found == wanted,
-            "operand type mismatch: expected operand type {}, but provided {} for operand number {index}",
-            wanted.quoted(cx),
-            found.quoted(cx)
-        );
+    if let Some(mismatch) = crate::func::verify::operand_mismatch(op, inputs) {
+        return op.op_error(mismatch).emit();
     }
     ensure_plain!(op, op.results().len() == results.len(), "incorrect number of results for callee");
     if let Some(index) = first_other_kind(op, op.results().types(), results) {

@@ -82,14 +82,8 @@ fn call(op: Op<'_>) -> Checked {
         found == wanted,
         "has incorrect number of operands for callee: expected {wanted}, but provided {found}"
     );
-    for (index, (found, &wanted)) in op.operands().types().zip(inputs).enumerate() {
-        ensure!(
-            op,
-            found == wanted,
-            "operand type mismatch: expected operand type {}, but provided {} for operand number {index}",
-            wanted.quoted(cx),
-            found.quoted(cx)
-        );
+    if let Some(mismatch) = crate::func::verify::operand_mismatch(op, inputs) {
+        return op.op_error(mismatch).emit();
     }
     let (wanted, found) = (results.len(), op.results().len());
     ensure!(
