@@ -10,7 +10,7 @@ const TO_TEXT: &str = "mlir/convertFromBytecode";
 const TO_BYTECODE: &str = "mlir/convertToBytecode";
 
 fn save(mut client: Client) -> Value {
-    client.uri = "mlir.bytecode-mlir:/work/a.mlirbc".into();
+    client.uri = "mlir.bytecode-mlir:/a.mlirbc".into();
     client.open("module {}");
     client.try_request(TO_BYTECODE, json!({"uri": client.uri}))
 }
@@ -55,4 +55,15 @@ fn anything_but_bytecode_from_a_successful_run_is_refused() {
 #[test]
 fn without_a_tool_the_refusal_names_the_setting() {
     assert!(refusal(&save(Client::start())).contains("`externalTool`"));
+}
+
+#[test]
+fn bytecode_that_an_editor_opens_as_text_is_named() {
+    for start in ["ML\u{fffd}R", "ML\u{ef}R"] {
+        let found = Client::start().open(&format!("{start}\rMLIR22\0\x01\n%("));
+        assert!(
+            matches!(&found[..], [only] if only["message"].to_string().contains("bytecode, not text")),
+            "{found:?}"
+        );
+    }
 }

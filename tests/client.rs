@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::frames;
 
-pub const URI: &str = "file:///work/main.mlir";
+pub const URI: &str = "file:///no/such/folder/main.mlir";
 
 /// Only a test that fails waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -20,7 +20,7 @@ const BROKEN: &str = "func.func @broken(%p: i32) {\n  %q = arith.addi %p %p : i3
 
 /// A server process, and the one document that it has open.
 pub struct Client {
-    process: Child,
+    pub process: Child,
     inbox: Receiver<Value>,
     last_id: u32,
     pub uri: String,
@@ -52,7 +52,8 @@ pub fn split_cursor(fixture: &str) -> (String, usize) {
 impl Client {
     pub fn spawn(arguments: &[&str]) -> Self {
         let mut command = crate::command();
-        command.args(arguments);
+        // A document without a file would otherwise get the dialects of this repository.
+        command.args(arguments).current_dir("/");
         Self::of(command)
     }
 
@@ -65,11 +66,15 @@ impl Client {
     }
 
     pub fn start() -> Self {
-        let mut client = Self::spawn(&[]);
-        client.initialize(json!({"textDocument": {
+        Self::with(json!({"textDocument": {
             "publishDiagnostics": {"relatedInformation": true},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
-        }}));
+        }}))
+    }
+
+    pub fn with(capabilities: Value) -> Self {
+        let mut client = Self::spawn(&[]);
+        client.initialize(capabilities);
         client
     }
 
@@ -81,7 +86,11 @@ impl Client {
     }
 
     pub fn send_raw(&mut self, body: &str) {
-        self.process.stdin.as_mut().unwrap().write_all(frames::frame(body).as_bytes()).unwrap();
+        self.send_bytes(frames::frame(body).as_bytes());
+    }
+
+    pub fn send_bytes(&mut self, bytes: &[u8]) {
+        self.process.stdin.as_mut().unwrap().write_all(bytes).unwrap();
     }
 
     pub fn receive(&mut self) -> Value {
@@ -114,10 +123,14 @@ impl Client {
     }
 
     pub fn open(&mut self, text: &str) -> Vec<Value> {
+        self.send_open(text);
+        self.published()
+    }
+
+    pub fn send_open(&mut self, text: &str) {
         (self.text, self.version) = (text.into(), self.version + 1);
         let document = json!({"uri": self.uri, "languageId": "mlir", "version": self.version, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": document}));
-        self.published()
     }
 
     /// Sends changes as they are, and leaves `text` to the caller.
@@ -199,6 +212,12 @@ impl Client {
         let line: Vec<u16> = self.text.split('\n').nth(at("start", "line")).unwrap().encode_utf16().collect();
         let text = String::from_utf16(&line[at("start", "character")..at("end", "character")]).unwrap();
         format!("{}: {text}", at("start", "line") + 1)
+    }
+
+    /// The exit status of a server that ends by itself, while its input is still open.
+    pub fn status(&mut self) -> Option<i32> {
+        assert_eq!(self.inbox.recv_timeout(PATIENCE), Err(RecvTimeoutError::Disconnected), "it has not ended");
+        self.wait()
     }
 
     /// Closes the server's input, and returns its exit status.

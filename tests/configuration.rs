@@ -63,16 +63,22 @@ fn a_comment_suppresses_a_rule_on_its_line_or_the_next() {
     assert!(ran.out.starts_with("a.mlir:4:1: error: Dialect `three'") && ran.out.matches("error").count() == 1);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_configuration_that_would_never_end_is_refused() {
+    let folder = checkout(&[("a.mlir", "")]);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path().join(CONFIG)).status().unwrap().success());
+    let ran = run_in(folder.path(), &["check", "a.mlir"], b"");
+    assert!(ran.status == 2 && ran.err.contains("not a regular file"), "{}", ran.err);
+}
+
 #[test]
 fn the_server_follows_the_configuration() {
     let folder = checkout(&[(CONFIG, "\nunknown = 1")]);
-    let mut client = Client::spawn(&[]);
-    client.initialize(json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}));
+    let mut client = Client::with(json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}}));
     assert_eq!(client.receive()["method"], "client/registerCapability");
-    let path = folder.path().join("a.mlir").to_string_lossy().replace('\\', "/");
-    client.uri = format!("file:///{}", path.trim_start_matches('/'));
-    let document = json!({"uri": client.uri, "languageId": "mlir", "version": 0, "text": FOREIGN});
-    client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    client.uri = crate::uri::uri_of(&folder.path().join("a.mlir")).to_string();
+    client.send_open(FOREIGN);
     let fault = client.receive()["params"].take();
     assert!(fault["uri"].as_str().unwrap().ends_with(CONFIG));
     assert_eq!(fault["diagnostics"][0]["range"]["start"]["line"], 1);

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 use crate::client::Client;
 use crate::configuration::checkout;
+use crate::dialect_editing::{save, uri};
+use crate::dialect_files::{ADD, DIALECT, Project, WRONG, WRONG_TYPE};
 
 const UNDEFINED: &str = "func.func @f() -> i32 {\n  return %x : i32\n}\n";
 
@@ -15,7 +17,11 @@ fn panicking_on(word: &str, mut command: Command) -> Command {
 }
 
 fn editor(word: &str) -> Client {
-    let mut client = Client::of(panicking_on(word, crate::command()));
+    editor_of(panicking_on(word, crate::command()))
+}
+
+fn editor_of(command: Command) -> Client {
+    let mut client = Client::of(command);
     client.initialize(json!({}));
     client
 }
@@ -59,4 +65,86 @@ fn check_and_fmt_go_on_to_the_other_files_and_exit_with_2() {
     run("fmt");
     let text = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!([text("a.mlir"), text("c.mlir")], ["   // boom\n", "module {\n}\n"]);
+}
+
+fn report_change(client: &mut Client, uri: String) {
+    client.notify("workspace/didChangeWatchedFiles", json!({"changes": [{"uri": uri, "type": 2}]}));
+}
+
+#[track_caller]
+fn expect_shown_failure(client: &mut Client) {
+    let shown = client.receive();
+    assert_eq!(shown["method"], "window/showMessage", "{shown}");
+    assert_only(std::slice::from_ref(&shown["params"]), "internal error");
+}
+
+#[test]
+fn a_notification_gets_a_message_and_the_server_goes_on() {
+    let mut client = editor("didChangeConfiguration");
+    client.notify("workspace/didChangeConfiguration", json!({"settings": {}}));
+    expect_shown_failure(&mut client);
+    assert_only(&client.open(UNDEFINED), "'%x'");
+}
+
+#[test]
+fn a_configuration_costs_check_only_the_files_below_it() {
+    let folder = checkout(&[("a/mlir-analyzer.toml", "# boom"), ("a/a.mlir", ""), ("b/b.mlir", UNDEFINED)]);
+    let output = panicking_on("boom", crate::cli::command(folder.path(), &["check", "."])).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("mlir-analyzer.toml:1:1: internal error"));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("b.mlir:2:10"));
+}
+
+#[test]
+fn the_editor_goes_on_without_a_configuration_until_it_is_mended() {
+    let project = Project::new(&[("mlir-analyzer.toml", "# boom")]);
+    let mut client = editor("boom");
+    client.uri = uri(&project, "a.mlir");
+    client.send_open(UNDEFINED);
+    assert_only(client.receive()["params"]["diagnostics"].as_array().unwrap(), "internal error");
+    assert_only(&client.published(), "'%x'");
+
+    project.write("mlir-analyzer.toml", "rules.undefined-value = 'off'");
+    report_change(&mut client, uri(&project, "mlir-analyzer.toml"));
+    assert_eq!(client.receive()["params"]["diagnostics"], json!([]));
+    assert!(client.published().is_empty());
+}
+
+#[test]
+fn an_import_costs_only_its_dialects_and_the_next_one_runs() {
+    let project = Project::toy();
+    project.write("include/Toy.td", format!("{DIALECT}{ADD}// boom"));
+    let output = panicking_on("boom", project.command(&["check"])).output().unwrap();
+    assert!(output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains("internal error"));
+
+    let mut client = editor_of(panicking_on("boom", project.command(&[])));
+    client.uri = uri(&project, "test/a.mlir");
+    client.send_open(WRONG);
+    expect_shown_failure(&mut client);
+    assert_eq!(client.published()[0]["code"], "unknown-dialect");
+    save(&project, "include/Toy.td", &format!("{DIALECT}{ADD}"));
+    report_change(&mut client, uri(&project, "include/Toy.td"));
+    assert_only(&client.published(), WRONG_TYPE);
+}
+
+/// The word is in a finding of the preview, so only that thread meets it.
+#[test]
+fn a_preview_gives_a_warning_or_an_error_reply_and_the_next_one_runs() {
+    let mut client = editor("failed to legalize");
+    let text = "// RUN: mlir-opt %s --convert-cf-to-llvm --convert-func-to-llvm --reconcile-unrealized-casts
+        !t = tensor<f32>\nfunc.func @f(%x: !t) {\n  cf.br ^b(%x : !t)\n^b(%y: !t):\n  return\n}";
+    assert!(client.open(text).is_empty());
+    assert_only(&client.published(), "internal error");
+    let params = json!({"textDocument": {"uri": client.uri}});
+    assert_eq!(client.try_request("textDocument/codeLens", params)["error"]["code"], -32603);
+    assert!(client.replace("tensor<f32>", "f32").is_empty());
+    assert!(client.ask_document("codeLens", json!({}))[0]["command"]["title"].to_string().contains("0 left"));
+}
+
+#[test]
+fn the_preview_thread_outlives_a_panic_while_it_publishes() {
+    let mut client = editor("the preview stops");
+    assert!(client.open("// RUN: mlir-opt %s --lower-affine --cse\nmodule {}").is_empty());
+    assert_only(&client.published(), "internal error");
+    assert_eq!(client.request("mlir/preview", json!({"textDocument": {"uri": client.uri}}))["step"], 1);
 }

@@ -13,8 +13,7 @@ fn a_note_is_related_information_or_else_part_of_the_message() {
     assert_eq!((&found[0]["severity"], &found[0]["code"]), (&json!(1), &json!("redefinition")));
     assert_eq!(client.quote(&found[0]["relatedInformation"][0]["location"]["range"]), "1: func.func");
 
-    let mut plain = Client::spawn(&[]);
-    plain.initialize(json!({}));
+    let mut plain = Client::with(json!({}));
     assert!(plain.open(REDEFINED)[0]["message"].as_str().unwrap().contains("\nnote: see existing symbol"));
 }
 
@@ -36,8 +35,7 @@ fn a_client_that_pulls_diagnostics_is_sent_none() {
     let mut client = Client::spawn(&[]);
     assert!(client.initialize(json!({"textDocument": {"diagnostic": {}}}))["diagnosticProvider"].is_object());
     for (text, count) in [(REDEFINED, 1), ("func.func private @f()", 0)] {
-        let document = json!({"uri": client.uri, "languageId": "mlir", "version": 1, "text": text});
-        client.notify("textDocument/didOpen", json!({"textDocument": document}));
+        client.send_open(text);
         let report = client.ask_document("diagnostic", json!({}));
         assert_eq!((&report["kind"], report["items"].as_array().unwrap().len()), (&json!("full"), count));
     }
@@ -45,14 +43,12 @@ fn a_client_that_pulls_diagnostics_is_sent_none() {
 
 #[test]
 fn a_client_that_pulls_is_told_when_a_preview_has_found_more() {
-    let mut client = Client::spawn(&[]);
-    client.initialize(
+    let mut client = Client::with(
         json!({"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": true}}}),
     );
     let text = "// RUN: mlir-opt %s -convert-cf-to-llvm\n!t = tensor<f32>
  func.func @f(%x: !t) {\n cf.br ^b(%x : !t)\n^b(%y: !t):\n return\n}";
-    let document = json!({"uri": client.uri, "languageId": "mlir", "version": 1, "text": text});
-    client.notify("textDocument/didOpen", json!({"textDocument": document}));
+    client.send_open(text);
     assert_eq!(client.receive()["method"], "workspace/diagnostic/refresh");
     assert_ne!(client.ask_document("diagnostic", json!({}))["items"], json!([]));
 }
@@ -61,6 +57,6 @@ fn a_client_that_pulls_is_told_when_a_preview_has_found_more() {
 fn the_configuration_can_make_an_unknown_dialect_an_error_in_the_editor_too() {
     let folder = crate::configuration::checkout(&[("mlir-analyzer.toml", "rules.unknown-dialect = 'error'")]);
     let mut client = Client::start();
-    client.uri = format!("file://{}/a.mlir", folder.path().display());
+    client.uri = crate::uri::uri_of(&folder.path().join("a.mlir")).to_string();
     assert_eq!(client.open("my.op\n")[0]["severity"], 1);
 }

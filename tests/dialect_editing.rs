@@ -5,16 +5,14 @@ use serde_json::{Value, json};
 use crate::client::Client;
 use crate::dialect_files::{ADD, DIALECT, Project, WRONG, WRONG_TYPE};
 
-fn uri(project: &Project, name: &str) -> String {
-    format!("file:///{}", project.path(name).display().to_string().replace('\\', "/").trim_start_matches('/'))
+pub fn uri(project: &Project, name: &str) -> String {
+    crate::uri::uri_of(&project.path(name)).to_string()
 }
 
 /// Opens `test/a.mlir`, whose dialects are in the cache.
 fn open(project: &Project, capabilities: Value, text: &str) -> (Client, Vec<Value>) {
-    let mut command = crate::command();
-    command.env("MLIR_DIR", &project.mlir).env("MLIR_ANALYZER_CACHE_DIR", project.cache.path());
     project.settle();
-    let mut client = Client::of(command);
+    let mut client = Client::of(project.command(&[]));
     client.initialize(capabilities);
     client.uri = uri(project, "test/a.mlir");
     let found = client.open(text);
@@ -22,26 +20,54 @@ fn open(project: &Project, capabilities: Value, text: &str) -> (Client, Vec<Valu
 }
 
 /// As an editor saves, so that no reload sees half of it.
-fn save(project: &Project, name: &str, text: &str) {
+pub fn save(project: &Project, name: &str, text: &str) {
     project.write(".saving", text);
     std::fs::rename(project.path(".saving"), project.path(name)).unwrap();
+}
+
+/// Returns the server's request for a progress bar, which it does not wait for.
+fn save_with_progress(project: &Project) -> (Client, Value) {
+    let (mut client, found) = open(project, json!({"window": {"workDoneProgress": true}}), WRONG);
+    assert!(found[0]["message"].as_str().unwrap().contains(WRONG_TYPE));
+
+    save(project, "include/Toy.td", &format!("{DIALECT}{}", ADD.replace("I32", "AnyType")));
+    let changes = json!([{"uri": uri(project, "include/Toy.td"), "type": 2}]);
+    client.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+    let create = client.receive();
+    assert_eq!(create["method"], "window/workDoneProgress/create");
+    assert!(client.published().is_empty());
+    (client, create)
 }
 
 #[test]
 fn saving_a_td_file_updates_open_files_and_shows_progress() {
     let project = Project::toy();
-    let (mut client, found) = open(&project, json!({"window": {"workDoneProgress": true}}), WRONG);
-    assert!(found[0]["message"].as_str().unwrap().contains(WRONG_TYPE));
-
-    save(&project, "include/Toy.td", &format!("{DIALECT}{}", ADD.replace("I32", "AnyType")));
-    client.notify(
-        "workspace/didChangeWatchedFiles",
-        json!({"changes": [{"uri": uri(&project, "include/Toy.td"), "type": 2}]}),
-    );
-    assert_eq!(client.receive()["method"], "window/workDoneProgress/create");
-    assert_eq!(client.receive()["params"]["value"]["kind"], "begin");
+    let (mut client, create) = save_with_progress(&project);
+    client.send_raw(&json!({"jsonrpc": "2.0", "id": create["id"], "result": null}).to_string());
+    let begin = client.receive()["params"].take();
+    assert_eq!((&begin["token"], &begin["value"]["kind"]), (&create["params"]["token"], &json!("begin")));
     while client.receive()["params"]["value"]["kind"] != "end" {}
-    assert!(client.published().is_empty());
+}
+
+#[test]
+fn a_client_that_refuses_a_progress_bar_gets_no_reports() {
+    let project = Project::toy();
+    let (mut client, create) = save_with_progress(&project);
+    client.send_raw(&json!({"jsonrpc": "2.0", "id": create["id"], "error": {"code": 1, "message": ""}}).to_string());
+    assert_eq!(client.request("shutdown", Value::Null), Value::Null);
+}
+
+#[test]
+fn a_file_is_opened_without_its_dialects_if_they_take_too_long() {
+    let project = Project::toy();
+    let mut command = project.command(&[]);
+    command.env("MLIR_ANALYZER_IMPORT_WAIT_MS", "0");
+    let mut client = Client::of(command);
+    client.initialize(json!({}));
+    client.uri = uri(&project, "test/a.mlir");
+    // The import can still win the race.
+    let found = Some(client.open(WRONG)).filter(|found| !found.is_empty()).unwrap_or_else(|| client.published());
+    assert!(found[0]["message"].as_str().unwrap().contains(WRONG_TYPE), "{found:?}");
 }
 
 #[test]

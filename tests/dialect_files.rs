@@ -47,10 +47,14 @@ impl Project {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Ran {
+    pub fn command(&self, arguments: &[&str]) -> std::process::Command {
         let mut command = crate::cli::command(self.folder.path(), arguments);
-        let output =
-            command.env("MLIR_DIR", &self.mlir).env("MLIR_ANALYZER_CACHE_DIR", self.cache.path()).output().unwrap();
+        command.env("MLIR_DIR", &self.mlir).env("MLIR_ANALYZER_CACHE_DIR", self.cache.path());
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap().replace('\\', "/");
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
     }

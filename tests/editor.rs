@@ -7,12 +7,10 @@ use crate::client::Client;
 impl Client {
     /// With snippets and faded text.
     pub fn editor() -> Self {
-        let mut client = Self::spawn(&[]);
-        client.initialize(json!({"textDocument": {
+        Self::with(json!({"textDocument": {
             "publishDiagnostics": {"tagSupport": {"valueSet": [1, 2]}},
             "completion": {"completionItem": {"snippetSupport": true}},
-        }}));
-        client
+        }}))
     }
 
     pub fn ask_document(&mut self, feature: &str, mut params: Value) -> Value {

@@ -3,6 +3,7 @@
 mod actions;
 #[cfg(unix)]
 mod bytecode;
+mod capabilities;
 #[cfg(unix)]
 mod checkouts;
 mod cli;
@@ -27,6 +28,7 @@ mod hover;
 mod inlay_hints;
 mod irdl_files;
 mod known_projects;
+mod lifecycle;
 mod lit;
 mod lowering;
 #[path = "../ir-core/document/tests/document/mutation.rs"]
@@ -51,11 +53,13 @@ mod uris;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_mlir-analyzer");
 
-/// The binary, kept away from the user's cache and from any MLIR that is installed.
+/// The binary, kept away from the user's cache and from any MLIR that is installed. On a busy machine too, its
+/// first diagnostics are those with a project's dialects.
 fn command() -> std::process::Command {
     let (mut command, scratch) = (std::process::Command::new(BINARY), env!("CARGO_TARGET_TMPDIR"));
     command
         .env("MLIR_ANALYZER_CACHE_DIR", format!("{scratch}/cache"))
-        .env("MLIR_DIR", format!("{scratch}/no/mlir/here"));
+        .env("MLIR_DIR", format!("{scratch}/no/mlir/here"))
+        .env("MLIR_ANALYZER_IMPORT_WAIT_MS", "600000");
     command
 }

@@ -36,8 +36,7 @@ fn a_broken_function_hides_neither_itself_nor_the_next() {
 
 #[test]
 fn a_client_without_nesting_gets_containers() {
-    let mut client = Client::spawn(&[]);
-    client.initialize(json!({}));
+    let mut client = Client::with(json!({}));
     client.open(TEXT);
     let last = client.ask("documentSymbol", 0)[3].clone();
     assert_eq!((&last["name"], &last["containerName"]), (&json!("f"), &json!("inner")));

@@ -1,46 +1,13 @@
-//! The life cycle, synchronization and position encodings, against LSP 3.17.
+//! Synchronization and position encodings, against LSP 3.17.
 
 use serde_json::{Value, json};
 
 use crate::client::{Client, URI};
 
-const UNDEFINED: &str = "func.func @f() -> i1 { return %missing : i1 }";
+pub const UNDEFINED: &str = "func.func @f() -> i1 { return %missing : i1 }";
 
 fn span(line: u32, start: u32, end: u32) -> Value {
     json!({"start": {"line": line, "character": start}, "end": {"line": line, "character": end}})
-}
-
-#[test]
-fn exit_gives_status_0_only_after_a_shutdown() {
-    let mut client = Client::start();
-    assert_eq!(client.request("shutdown", Value::Null), Value::Null);
-    assert_eq!(client.try_request("textDocument/hover", json!({}))["error"]["code"], -32600);
-    client.notify("exit", Value::Null);
-    assert_eq!(client.wait(), Some(0));
-
-    let mut client = Client::start();
-    client.notify("exit", Value::Null);
-    assert_eq!(client.wait(), Some(1));
-}
-
-#[test]
-fn bad_messages_get_errors_and_the_server_goes_on() {
-    let mut client = Client::spawn(&["serve"]);
-    assert_eq!(client.try_request("textDocument/hover", json!({}))["error"]["code"], -32002);
-    client.initialize(json!({"workspace": []}));
-    assert_eq!(client.try_request("no/such", json!({}))["error"]["code"], -32601);
-    assert_eq!(client.try_request("textDocument/hover", json!({}))["error"]["code"], -32602);
-    client.send_raw("{not json");
-    assert_eq!(client.receive()["error"]["code"], -32700);
-    client.notify("$/cancelRequest", json!({"id": 1}));
-    assert_eq!(client.open(UNDEFINED).len(), 1);
-}
-
-#[test]
-fn the_flags_of_mlir_lsp_server_are_taken() {
-    for flags in [&["-log=error", "-pretty"][..], &["--log", "error", "--pretty=false"], &["serve", "--stdio"]] {
-        assert_eq!(Client::spawn(flags).initialize(json!({}))["textDocumentSync"]["change"], 2);
-    }
 }
 
 #[test]
@@ -112,9 +79,48 @@ fn closing_clears_the_diagnostics_and_forgets_the_text() {
 #[test]
 fn an_opened_text_is_found_whatever_stands_around_it() {
     let mut client = Client::start();
-    let item =
-        r#"{"languageId": "text", "text" : "// \"text\": \\\nbad\\", "version": 0, "uri": "file:///work/main.mlir"}"#;
+    let item = r#"{"languageId": "text", "text" : "// \"text\": \\\nbad\\", "version": 0, "uri": "untitled:1"}"#;
+    client.uri = "untitled:1".into();
     client.send_raw(&format!(r#"{{"params": {{"textDocument": {item}}}, "method": "textDocument/didOpen"}}"#));
     let found = client.published();
     assert!(!found.is_empty() && found.iter().all(|it| it["range"]["start"]["line"] == 1), "{found:?}");
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_keep_their_width() {
+    let mut client = Client::start();
+    let mut send = |message: Value| {
+        let bytes = crate::frames::frame(&message.to_string())
+            .bytes()
+            .map(|it| if it == b'~' { 0xe9 } else { it })
+            .collect::<Vec<_>>();
+        client.send_bytes(&bytes);
+        client.receive()["params"]["diagnostics"][0]["range"].take()
+    };
+    let document = json!({"uri": URI, "version": 1, "text": UNDEFINED.replace("@f", "@\"~\"")});
+    assert_eq!(send(json!({"method": "textDocument/didOpen", "params": {"textDocument": document}})), span(0, 32, 40));
+    let params = json!({"textDocument": {"uri": URI, "version": 2}, "contentChanges": [{"range": span(0, 12, 12), "text": "~~"}]});
+    assert_eq!(send(json!({"method": "textDocument/didChange", "params": params})), span(0, 34, 42));
+}
+
+#[test]
+fn messages_that_are_sent_without_waiting_take_effect_in_order() {
+    let mut client = Client::start();
+    client.open("func.func private @f()");
+    let document = json!({"uri": URI});
+    for version in 2..50 {
+        let changes = json!([{"range": span(0, 20, 20), "text": "x"}]);
+        client.notify(
+            "textDocument/didChange",
+            json!({"textDocument": {"uri": URI, "version": version}, "contentChanges": changes}),
+        );
+        client.send_raw(
+            &json!({"id": version, "method": "textDocument/documentSymbol", "params": {"textDocument": document}})
+                .to_string(),
+        );
+    }
+    for version in 2..50 {
+        assert_eq!(client.receive()["params"]["version"], version);
+        assert_eq!(client.receive()["result"][0]["name"], format!("f{}", "x".repeat(version - 1)));
+    }
 }

@@ -7,7 +7,7 @@ const HEAD: &str = "func.func @f(%x: i32, %m: memref<4xi32>, %i: index) {\n  ";
 /// The label, and its active parameter.
 fn shown(client: &mut Client, cursor: usize) -> (String, String) {
     let help = client.ask("signatureHelp", cursor);
-    let (signature, active) = (&help["signatures"][0], help["activeParameter"].as_u64().unwrap() as usize);
+    let (signature, active) = (&help["signatures"][0], help["activeParameter"].as_u64().unwrap_or(0) as usize);
     [&signature["label"], &signature["parameters"][active]["label"]]
         .map(|it| it.as_str().unwrap_or("").to_owned())
         .into()
@@ -40,4 +40,9 @@ fn the_active_part_follows_the_typing() {
     assert_eq!(active("%y = memref.subview %m[$0"), "[offsets]");
     assert_eq!(active("scf.for %j = %i to $0"), "%upperBound");
     assert_eq!(active("%y = \"arith.addi\"(%x, $0"), "%rhs");
+}
+
+#[test]
+fn no_part_is_marked_where_none_is_being_written() {
+    assert_eq!(active("%y = arith.cmpi slt $0"), "");
 }

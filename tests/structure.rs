@@ -64,8 +64,7 @@ fn regions_blocks_comments_aliases_and_sections_fold() {
 
 #[test]
 fn a_limit_on_folds_keeps_the_outer_ones() {
-    let mut client = Client::spawn(&[]);
-    client.initialize(json!({"textDocument": {"foldingRange": {"rangeLimit": 2}}}));
+    let mut client = Client::with(json!({"textDocument": {"foldingRange": {"rangeLimit": 2}}}));
     client.open(&"my.outer {\n  my.inner {\n    my.op\n  }\n}\n".repeat(2));
     let found = client.ask_document("foldingRange", json!({}));
     assert_eq!(found, json!([{"startLine": 0, "endLine": 3}, {"startLine": 5, "endLine": 8}]));

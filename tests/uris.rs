@@ -6,13 +6,20 @@ use crate::uri::{decode, encode, path_of, uri_of};
 
 #[test]
 fn a_drive_letter_is_read_in_every_spelling() {
-    for uri in
-        ["file:///c:/a%20b/é.td", "file:///c%3A/a%20b/%C3%A9.td", "file:/c:/a b/é.td", "file://localhost/c%3a/a b/é.td"]
-    {
+    for uri in [
+        "FILE://LOCALHOST/c:/a b/é.td",
+        "file://c:/a b/é.td",
+        "file:///c:/a%20b/é.td",
+        "file:///c%3A/a%20b/%C3%A9.td",
+        "file:/c:/a b/é.td",
+        "file://localhost/c%3a/a b/é.td",
+    ] {
         assert_eq!(decode(uri, true).unwrap(), "c:/a b/é.td");
         assert_eq!(decode(uri, false).unwrap(), "/c:/a b/é.td");
     }
-    assert_eq!(decode("file://host/share/a.td", true).unwrap(), "//host/share/a.td");
+    for uri in ["file://host/share/a.td", "file:////host/share/a.td"] {
+        assert_eq!(decode(uri, true).unwrap(), "//host/share/a.td");
+    }
     assert_eq!([decode("untitled:1", true), decode("file:a.td", true)], [None, None]);
 }
 

@@ -3,16 +3,16 @@
 use document::Analysis;
 use ir::{Op, TextRange, View};
 use lowering::openmp::{self, Construct, Side};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 /// `P` holds the fields that say where an op's name is.
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 pub struct LoweringTree<P> {
     pub kernels: Vec<Kernel<P>>,
     pub constructs: Vec<Node<P>>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 pub struct Node<P> {
     #[serde(flatten)]
     pub place: P,
@@ -26,7 +26,7 @@ pub struct Node<P> {
     pub children: Vec<Node<P>>,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Kernel<P> {
     #[serde(flatten)]
     pub place: P,
@@ -35,7 +35,7 @@ pub struct Kernel<P> {
     pub obstacle: Option<Obstacle<P>>,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Obstacle<P> {
     #[serde(flatten)]
     pub place: P,

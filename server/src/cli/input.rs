@@ -69,9 +69,7 @@ impl Input {
         let name = if is_stdin(path) { "<stdin>".into() } else { path.display().to_string() };
         match read_bytes(path) {
             Err(error) => Err(format!("{name}: cannot read it: {error}")),
-            Ok(bytes) if bytes.starts_with(bytecode::MAGIC) => {
-                Err(format!("{name}: this is MLIR bytecode, not text; `mlir-opt` turns it into text"))
-            }
+            Ok(bytes) if bytes.starts_with(bytecode::MAGIC) => Err(format!("{name}: {}", bytecode::NOT_TEXT)),
             Ok(bytes) => Ok(Self { name, bytes }),
         }
     }

@@ -22,6 +22,9 @@ pub struct ServeArgs {
     /// Some clients pass this. There is no other transport.
     #[arg(long, hide = true)]
     stdio: bool,
+    /// LSP lets clients pass this. `initialize` has the same id.
+    #[arg(long = "clientProcessId", hide = true)]
+    client_process_id: Option<u32>,
 }
 
 /// LLVM's tools take their flags with one dash too.

@@ -6,13 +6,13 @@ use std::sync::{Arc, MutexGuard, PoisonError};
 
 use dialects::Toolkit;
 use document::Project;
-use ir::{Diagnostic, DialectSource, Rule, TextRange};
+use ir::{Diagnostic, DialectSource, Rule};
 use ods::FormatRule;
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 
-use super::{Config, ConfigError, FILE_NAME, Loaded, Workspace, formats, resolved};
-use crate::library::{self, Care, Library, Problem, Request, Scope};
+use super::{ConfigError, FILE_NAME, Loaded, Workspace, formats, resolved};
+use crate::library::{Care, Library, Problem, Request, Scope, read_text, word_at};
 
 pub type LoadedLibrary = Result<Arc<Library>, String>;
 
@@ -45,7 +45,7 @@ impl Workspace {
 
     /// Where the dialects of this file come from.
     pub fn request_for(&self, path: Option<&Path>) -> Result<Request, ConfigError> {
-        let path = Self::absolute(path);
+        let path = self.absolute(path);
         let folder = path.parent().unwrap_or(&path);
         let config = self.config_in(Some(folder))?;
         let request = || {
@@ -122,19 +122,20 @@ impl Workspace {
     pub fn definition_faults(&self) -> Vec<DefinitionFaults> {
         let mut by_path: BTreeMap<PathBuf, DefinitionFaults> = BTreeMap::new();
         for config in self.libraries().configs.values().flatten() {
+            let Some(library) = &config.library else { continue };
             let mut add = |path: PathBuf, found: &dyn Fn(&str) -> Diagnostic| {
                 let file = by_path.entry(path.clone()).or_insert_with(|| {
-                    let text = library::read_text(&path).unwrap_or_default();
+                    let is_config = path == config.folder.join(FILE_NAME);
+                    let text = if is_config { config.text.to_string() } else { read_text(&path).unwrap_or_default() };
                     DefinitionFaults { path, text, diagnostics: Vec::new() }
                 });
                 file.diagnostics.extend(config.base.shown(&Rope::new(), vec![found(&file.text)]));
             };
-            let Some(library) = &config.library else { continue };
             for problem in &library.problems {
                 add(library.places.locate(&problem.file), &|text| diagnostic(problem, text));
             }
-            for problem in formats::problems(config) {
-                add(config.folder.join(FILE_NAME), &|text| diagnostic(&problem, text));
+            for fault in formats::faults(config) {
+                add(config.folder.join(FILE_NAME), &|_| fault.clone());
             }
         }
         for file in by_path.values_mut() {
@@ -151,14 +152,6 @@ fn diagnostic(problem: &Problem, text: &str) -> Diagnostic {
     problem.notes.iter().fold(found, |found, note| found.with_note(None, note))
 }
 
-/// Both count from 1, and the column counts bytes. The text may have changed since they were taken.
-pub fn word_at(text: &str, line: u32, column: u32) -> TextRange {
-    let before: usize = text.split_inclusive('\n').take(line.saturating_sub(1) as usize).map(str::len).sum();
-    let start = text.floor_char_boundary(before + column.saturating_sub(1) as usize);
-    let rest = &text[start..];
-    TextRange::at(start as u32, rest.find(|c: char| c.is_whitespace() || ":;,<>()[]".contains(c)).unwrap_or(rest.len()))
-}
-
 pub(super) fn project_with(library: &Arc<Library>, config: &super::ConfigFile) -> Project {
     let rules: Arc<[FormatRule]> = config.formats.iter().map(formats::rule).collect();
     // Those that are bundled come again only to be given the formats.
@@ -169,12 +162,4 @@ pub(super) fn project_with(library: &Arc<Library>, config: &super::ConfigFile) -
     project.setup.settings.is_for_other_mlir = library.pins_llvm();
     project.own_passes = Some(Arc::new(move || library.passes()));
     project
-}
-
-impl Config {
-    /// The line and column of an offset in its text.
-    pub(super) fn place(&self, offset: usize) -> (u32, u32) {
-        let before = self.text.get(..offset).unwrap_or_default();
-        (before.matches('\n').count() as u32 + 1, before.rsplit('\n').next().unwrap_or_default().len() as u32 + 1)
-    }
 }

@@ -1,13 +1,13 @@
 //! The `[[formats]]` of a configuration, and what is wrong with them.
 
 use ir::spec::{DefSpec, DialectSpec};
-use ir::{Context, DefName};
+use ir::{Context, DefName, Diagnostic, Rule, TextRange};
 use ods::{FormatRule, matches_pattern};
 use syntax::Syntax;
 
 use super::Config;
 use super::file::Format;
-use crate::library::Problem;
+use crate::containment::contained;
 
 pub(super) fn rule(entry: &Format) -> FormatRule {
     FormatRule {
@@ -20,23 +20,27 @@ pub(super) fn rule(entry: &Format) -> FormatRule {
     }
 }
 
-/// A format is at fault if it fits nothing that one of its patterns matches. A directive's shows in `--coverage`.
-pub(super) fn problems(config: &Config) -> impl Iterator<Item = Problem> {
+/// A directive's fault shows in `--coverage` instead.
+pub(super) fn faults(config: &Config) -> impl Iterator<Item = Diagnostic> {
     config.file.formats.iter().filter(|entry| entry.directive.is_none()).filter_map(|entry| {
-        let (cx, syntax) = (config.base.toolkit.new_context(), &*config.base.toolkit.syntax);
-        let format = entry.format.get_ref();
-        let in_ops = entry.ops.iter().filter_map(|pattern| fault_in_ops(&cx, syntax, pattern, format));
-        let in_types = (entry.types.iter())
-            .filter_map(|it| fault_in_defs(&cx, it, |spec| &spec.types, |def| syntax.is_opaque_type(&cx, def)));
-        let in_attributes = (entry.attributes.iter())
-            .filter_map(|it| fault_in_defs(&cx, it, |spec| &spec.attributes, |def| syntax.is_opaque_attr(&cx, def)));
-        let is_unused = entry.ops.is_empty() && entry.types.is_empty() && entry.attributes.is_empty();
-        let unused = is_unused.then(|| "say what it is for, with `ops`, `types`, `attributes` or `directive`".into());
-        let cause = in_ops.chain(in_types).chain(in_attributes).next().or(unused)?;
-        let (line, column) = config.place(entry.format.span().start);
-        let message = format!("this format cannot be used: {cause}");
-        Some(Problem { file: String::new(), line, column, message, notes: Vec::new() })
+        let cause = contained(|| fault(config, entry)).unwrap_or_else(Some)?;
+        let place = TextRange::at(entry.format.span().start as u32, entry.format.span().len());
+        Some(Diagnostic::new(Rule::DialectDefinition, place, format!("this format cannot be used: {cause}")))
     })
+}
+
+/// A format is at fault if it fits nothing that one of its patterns matches.
+fn fault(config: &Config, entry: &Format) -> Option<String> {
+    let (cx, syntax) = (config.base.toolkit.new_context(), &*config.base.toolkit.syntax);
+    let format = entry.format.get_ref();
+    let in_ops = entry.ops.iter().filter_map(|pattern| fault_in_ops(&cx, syntax, pattern, format));
+    let in_types = (entry.types.iter())
+        .filter_map(|it| fault_in_defs(&cx, it, |spec| &spec.types, |def| syntax.is_opaque_type(&cx, def)));
+    let in_attributes = (entry.attributes.iter())
+        .filter_map(|it| fault_in_defs(&cx, it, |spec| &spec.attributes, |def| syntax.is_opaque_attr(&cx, def)));
+    let is_unused = entry.ops.is_empty() && entry.types.is_empty() && entry.attributes.is_empty();
+    let unused = is_unused.then(|| "say what it is for, with `ops`, `types`, `attributes` or `directive`".into());
+    in_ops.chain(in_types).chain(in_attributes).next().or(unused)
 }
 
 fn dialects<'a>(cx: &'a Context, pattern: &str) -> impl Iterator<Item = &'a ir::Dialect> {

@@ -4,24 +4,25 @@ mod dialects;
 mod file;
 mod formats;
 mod irdl;
+mod source;
 mod targets;
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ::dialects::Toolkit;
-pub use dialects::{LoadedLibrary, word_at};
+pub use dialects::LoadedLibrary;
 use document::Project;
 use file::Level;
 pub use file::{ConfigFile, RuleCode};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 use lowering::Pipeline;
 use rustc_hash::FxHashMap;
-use toml::Spanned;
+use source::Source;
+pub use source::{ConfigError, with_notes};
 
+use crate::containment::{contained, panic_if_asked};
 use crate::library::{Care, Library};
 
 pub const FILE_NAME: &str = "mlir-analyzer.toml";
@@ -55,13 +56,6 @@ pub struct Workspace {
 
 type Loaded = Result<Arc<Config>, ConfigError>;
 
-#[derive(Clone, PartialEq, Eq)]
-pub struct ConfigError {
-    /// The configuration, its text and the place in it. Unset for a fault in the flags.
-    pub place: Option<(PathBuf, Arc<str>, Range<usize>)>,
-    pub message: String,
-}
-
 struct Config {
     folder: PathBuf,
     file: ConfigFile,
@@ -92,19 +86,20 @@ impl Workspace {
         self.libraries.get_mut().unwrap_or_else(PoisonError::into_inner).forget_configurations();
     }
 
-    /// Text that has no file, such as standard input, counts as being in the current folder.
-    fn absolute(path: Option<&Path>) -> PathBuf {
-        resolved(path.unwrap_or(Path::new("-")))
+    /// Text that has no file, such as standard input, counts as being in the first folder, or else the current one.
+    fn absolute(&self, path: Option<&Path>) -> PathBuf {
+        let folder = self.folders.first().map_or(Path::new(""), PathBuf::as_path);
+        path.map_or_else(|| resolved(&folder.join("-")), resolved)
     }
 
     pub fn project_for(&self, path: Option<&Path>) -> Result<Project, ConfigError> {
-        let path = Self::absolute(path);
+        let path = self.absolute(path);
         self.project_in(&*self.config_with_dialects(&path)?, path)
     }
 
     /// What holds until the project's own dialects have been loaded.
     pub fn interim_project_for(&self, path: Option<&Path>) -> Result<Project, ConfigError> {
-        let path = Self::absolute(path);
+        let path = self.absolute(path);
         let mut project = self.project_in(&*self.config_in(path.parent())?, path)?;
         project
             .severities
@@ -177,8 +172,13 @@ impl Workspace {
 
     fn load(&self, folder: &Path, library: Option<Arc<Library>>) -> Result<Config, ConfigError> {
         let source = Source::read(folder)?;
-        let file: ConfigFile = toml::from_str(&source.text)
-            .map_err(|error| source.error(error.span().unwrap_or_default(), with_nearest_key(error.message())))?;
+        contained(|| self.interpret(folder, &source, library))
+            .unwrap_or_else(|failure| Err(source.error(0..0, failure)))
+    }
+
+    fn interpret(&self, folder: &Path, source: &Source, library: Option<Arc<Library>>) -> Result<Config, ConfigError> {
+        panic_if_asked(&source.text);
+        let file = source.parse()?;
         let mut base = match &library {
             Some(library) => dialects::project_with(library, &file),
             None => Project::new(self.bundled.clone()),
@@ -194,7 +194,7 @@ impl Workspace {
         set_severities(&mut base, &file.rules);
         // Until the project's own dialects are loaded, any dialect may be one of them.
         let allows_any = library.is_none() || file.allow_unregistered_dialect || self.flags.allow_unregistered_dialect;
-        targets::add_targets(&mut base, &file.targets, &source, library.as_deref(), allows_any)?;
+        targets::add_targets(&mut base, &file.targets, source, library.as_deref(), allows_any)?;
         base.external_tool = self.flags.external_tool.clone();
         base.default_pipeline = source.pipeline(&base, file.passes.as_ref())?;
         let in_flags = |error: Box<ir::Diagnostic>| ConfigError {
@@ -210,7 +210,7 @@ impl Workspace {
         Ok(Config {
             folder: folder.to_owned(),
             excluded: source.patterns(&file.exclude)?,
-            text: source.text,
+            text: source.text.clone(),
             library,
             file,
             base,
@@ -226,74 +226,17 @@ impl Config {
     }
 }
 
-/// The text of a configuration.
-struct Source {
-    path: PathBuf,
-    text: Arc<str>,
-}
-
-impl Source {
-    fn read(folder: &Path) -> Result<Self, ConfigError> {
-        let empty = Self { path: folder.join(FILE_NAME), text: "".into() };
-        if folder.as_os_str().is_empty() {
-            return Ok(empty);
-        }
-        let bytes =
-            std::fs::read(&empty.path).map_err(|error| empty.error(0..0, format!("cannot read it: {error}")))?;
-        Ok(Self { text: encoding_rs::UTF_8.decode(&bytes).0.into(), ..empty })
-    }
-
-    fn error(&self, range: Range<usize>, message: impl Into<String>) -> ConfigError {
-        ConfigError { place: Some((self.path.clone(), self.text.clone(), range)), message: message.into() }
-    }
-
-    fn patterns(&self, patterns: &[Spanned<String>]) -> Result<Gitignore, ConfigError> {
-        let mut builder = GitignoreBuilder::new("");
-        for pattern in patterns {
-            builder.add_line(None, pattern.get_ref()).map_err(|error| self.error(pattern.span(), error.to_string()))?;
-        }
-        builder.build().map_err(|error| self.error(0..0, error.to_string()))
-    }
-
-    fn pipeline(&self, project: &Project, text: Option<&Spanned<String>>) -> Result<Option<Pipeline>, ConfigError> {
-        let read = |text: &Spanned<String>| {
-            project.read_pipeline(text.get_ref()).map_err(|error| {
-                // With escapes in the string, only the string as a whole has a place.
-                let start = self.text[text.span()].find(text.get_ref()).map(|offset| text.span().start + offset);
-                self.error(
-                    start.map_or(text.span(), |start| error.range.moved(start as u32).bytes()),
-                    with_notes(&error),
-                )
-            })
-        };
-        text.map(read).transpose()
-    }
-}
-
-/// The message and its notes in one line.
-pub fn with_notes(error: &ir::Diagnostic) -> String {
-    error.notes.iter().fold(error.message.clone(), |text, note| text + "; " + &note.message)
-}
-
-/// Serde's message about an unknown key or value quotes that, and then each valid one.
-fn with_nearest_key(message: &str) -> String {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    let written =
-        quoted.next().filter(|_| message.starts_with("unknown field") || message.starts_with("unknown variant"));
-    match written.and_then(|written| quoted.min_by_key(|valid| strsim::damerau_levenshtein(valid, written))) {
-        Some(nearest) => format!("{message}; did you mean `{nearest}`?"),
-        None => message.into(),
-    }
-}
-
 fn set_severities(project: &mut Project, rules: &BTreeMap<RuleCode, Level>) {
     project.severities.extend(rules.iter().map(|(rule, level)| (rule.0, level.severity())));
 }
 
-/// The path comes from the IR, so one that may name another machine is not looked at.
+/// Merely asking about a network path would contact its host, so one that comes from the IR is not looked at.
+pub fn may_be_remote(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..])
+}
+
 fn is_missing_file(path: &str) -> bool {
-    let is_remote = path.len() - path.trim_start_matches(['/', '\\']).len() > 1;
-    !is_remote && Path::new(path).try_exists().is_ok_and(|exists| !exists)
+    !may_be_remote(path) && Path::new(path).try_exists().is_ok_and(|exists| !exists)
 }
 
 /// An absolute path whose folders have no `..`, so that its ancestors are the folders around it.
@@ -308,21 +251,4 @@ pub fn resolved(path: &Path) -> PathBuf {
         }
     }
     resolved
-}
-
-impl fmt::Display for ConfigError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some((path, text, range)) = &self.place {
-            let before = text.get(..range.start).unwrap_or_default();
-            let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-            write!(out, "{}:{}:{column}: ", path.display(), before.matches('\n').count() + 1)?;
-        }
-        out.write_str(&self.message)
-    }
-}
-
-impl From<ConfigError> for String {
-    fn from(error: ConfigError) -> String {
-        error.to_string()
-    }
 }

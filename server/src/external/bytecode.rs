@@ -6,10 +6,21 @@
 use std::time::Instant;
 
 use document::ExternalTool;
+use ir::{Diagnostic, Rule, TextRange};
+use ropey::Rope;
 
 use super::process::{Halt, Process};
 
 pub const MAGIC: &[u8] = b"ML\xefR";
+pub const NOT_TEXT: &str = "this is MLIR bytecode, not text; `mlir-opt` turns it into text";
+
+/// For bytecode that an editor has opened as text. It has replaced the third byte, or taken it for Latin-1.
+pub fn notice(text: &Rope) -> Option<Diagnostic> {
+    let mut chars = text.chars();
+    let start: [Option<char>; 4] = std::array::from_fn(|_| chars.next());
+    let is_bytecode = matches!(start, [Some('M'), Some('L'), Some('?' | '\u{ef}' | '\u{fffd}'), Some('R')]);
+    is_bytecode.then(|| Diagnostic::new(Rule::Syntax, TextRange::at(0, 2), NOT_TEXT))
+}
 
 pub fn to_text(tool: &ExternalTool, bytecode: &[u8]) -> Result<String, String> {
     let text = convert(tool, "--mlir-print-debuginfo", bytecode)?;

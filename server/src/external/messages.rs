@@ -16,7 +16,7 @@ pub(super) fn read(log: &str, input: &str, start: u32, fallback: TextRange) -> V
         let (line, column) = place.strip_prefix("<stdin>:")?.split_once(':')?;
         let line = *lines.get(line.parse::<usize>().ok()?.checked_sub(1)?)?;
         let offset = input.floor_char_boundary(line.saturating_add(column.parse::<usize>().ok()?.saturating_sub(1)));
-        Some(TextRange::at(start + offset as u32, word_at(&input[offset..]).len()))
+        Some(TextRange::at(start + offset as u32, name_at_start(&input[offset..]).len()))
     };
     let mut found: Vec<Diagnostic> = Vec::new();
     for line in log.lines() {
@@ -43,7 +43,7 @@ pub(super) fn read(log: &str, input: &str, start: u32, fallback: TextRange) -> V
 }
 
 /// The name that `text` starts with, or else its first character.
-fn word_at(text: &str) -> &str {
+fn name_at_start(text: &str) -> &str {
     let end = text.find(|c: char| !c.is_alphanumeric() && !"_.$%@^#!\"".contains(c)).unwrap_or(text.len());
     &text[..text.ceil_char_boundary(end.max(1))]
 }

@@ -26,7 +26,8 @@ fn import(plan: &Plan, progress: Progress<'_>) -> Result<(Texts, Vec<Problem>), 
     };
     let done = AtomicUsize::new(0);
     progress(0, plan.roots.len());
-    let read_one = |root| {
+    let read_one = |root: &Root| {
+        crate::containment::panic_if_asked(&root.source.text);
         let output = read(root);
         progress(done.fetch_add(1, Ordering::Relaxed) + 1, plan.roots.len());
         output

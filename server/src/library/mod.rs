@@ -12,9 +12,10 @@ mod manual;
 mod plan;
 mod rivals;
 mod stamps;
+mod text;
 mod unread;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 pub use checkout::{COMPILE_COMMANDS, Scope};
@@ -27,6 +28,9 @@ use plan::Plan;
 use serde::{Deserialize, Serialize};
 pub use stamps::Care;
 use stamps::Stamps;
+pub use text::{read_text, word_at};
+
+use crate::containment::contained;
 
 /// Where to look for dialects. All paths are absolute.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -97,12 +101,15 @@ impl Library {
             let Plan { places, stamps, .. } = Some(plan).filter(|plan| plan.key() == 0)?;
             Some(Self { key: 0, places, problems: Vec::new(), parts: Vec::new(), stamps })
         };
-        Self::remembered(request, Care::Thorough).or_else(empty)
+        Self::remembered(request, Care::Thorough).or_else(|| contained(empty).ok()?)
     }
 
     /// Looks at the files themselves. An import of the same contents is still reused.
     pub fn fresh(request: &Request, progress: Progress<'_>) -> Result<Self, String> {
-        let plan = Plan::new(request)?;
+        contained(|| Self::of_plan(request, Plan::new(request)?, progress)).flatten()
+    }
+
+    fn of_plan(request: &Request, plan: Plan, progress: Progress<'_>) -> Result<Self, String> {
         let key = plan.key();
         let cached = if key == 0 { Some(Default::default()) } else { cache::read_import(request, key) };
         let (parts, problems) = match cached {
@@ -207,18 +214,6 @@ impl Places {
             None => self.root.join(name),
         }
     }
-}
-
-/// A `.td` file as text, in UTF-8 or what its byte order mark says.
-pub fn read_text(path: &Path) -> std::io::Result<String> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(std::io::Error::other("it is not a regular file"));
-    } else if metadata.len() > tablegen::limits::SOURCE_BYTES as u64 {
-        let limit = tablegen::limits::SOURCE_BYTES >> 20;
-        return Err(std::io::Error::other(format!("it is larger than the limit of {limit} MiB")));
-    }
-    Ok(encoding_rs::UTF_8.decode(&std::fs::read(path)?).0.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 /// One entry of [`Texts`], which is read when it is first needed.

@@ -76,7 +76,7 @@ fn add_failed_dialects(root: &Root, dialects: &mut Vec<ImportedDialect>) {
         for name in declaration.captures_iter(text).filter_map(|found| found.get(1)) {
             let is_known = |known: &str| known == name.as_str();
             if !dialects.iter().any(|it| is_known(&it.spec.name)) && !ods::bundled().any(|(name, _)| is_known(name)) {
-                let line = text[..name.start()].matches('\n').count() as u32 + 1;
+                let line = ropey::str_utils::byte_to_line_idx(text, name.start()) as u32 + 1;
                 let origin = Some(Origin { file: path.to_string(), line, column: 1, ..Origin::default() });
                 let spec = DialectSpec {
                     name: name.as_str().into(),

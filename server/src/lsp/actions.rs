@@ -1,23 +1,29 @@
 //! `textDocument/codeAction`.
 
 use ir::TextRange;
-use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Uri, WorkspaceEdit};
+use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse};
 use ropey::Rope;
 
 use super::client::Client;
-use super::{Server, diagnostics};
+use super::edits::Version;
+use super::{Server, commands, diagnostics};
 use crate::ide::{self, Action, ActionKind, Selection};
 
 pub(super) fn code_actions(server: &Server, params: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
-    let uri = &params.text_document.uri;
-    let open = server.documents.get(uri)?;
+    let version = server.version_of(params.text_document.uri.clone())?;
+    let open = server.documents.get(&version.uri)?;
     let document = open.analyzed()?;
     let positions = server.client.positions(document.text());
     let range = positions.text_range(params.range);
     let touches = |found: TextRange| found.start <= range.end && range.start <= found.end;
     let diagnostics = open.shown().filter(|found| touches(found.range)).collect();
     let actions = ide::actions(&Selection { document, range, diagnostics }, |kind| is_wanted(&params, kind));
-    Some(actions.into_iter().map(|(kind, action)| to_lsp(server.client, uri, document.text(), kind, action)).collect())
+    Some(
+        actions
+            .into_iter()
+            .map(|(kind, action)| to_lsp(server.client, &version, document.text(), kind, action))
+            .collect(),
+    )
 }
 
 /// Asking for `refactor` also asks for `refactor.rewrite`.
@@ -29,15 +35,29 @@ pub(super) fn is_wanted(params: &CodeActionParams, kind: ActionKind) -> bool {
     params.context.only.as_ref().is_none_or(|only| only.iter().any(includes))
 }
 
-pub(super) fn to_lsp(client: Client, uri: &Uri, text: &Rope, kind: ActionKind, action: Action) -> CodeActionResponse {
-    let changes = [(uri.clone(), client.positions(text).edits(action.fix.edits))].into_iter().collect();
+pub(super) fn to_lsp(
+    client: Client,
+    version: &Version,
+    text: &Rope,
+    kind: ActionKind,
+    action: Action,
+) -> CodeActionResponse {
+    let (title, edits) = (action.fix.title, client.positions(text).edits(action.fix.edits));
+    // A command could do nothing in a client that applies no edits. `mlir-lsp-server` gives such a one literals too.
+    if !client.takes_action_literals && client.applies_edits {
+        return CodeActionResponse::Command(commands::apply(title, version, &edits));
+    }
     CodeActionResponse::CodeAction(CodeAction {
-        title: action.fix.title,
+        title,
         kind: Some(name_of(kind).into()),
-        diagnostics: action.resolves.map(|found| vec![diagnostics::to_lsp(client, uri, text, found)]),
-        edit: Some(WorkspaceEdit { changes: Some(changes), ..Default::default() }),
+        diagnostics: action.resolves.map(|found| vec![diagnostics::to_lsp(client, &version.uri, text, found)]),
+        edit: Some(version.clone().workspace_edit(client, edits)),
         ..Default::default()
     })
+}
+
+pub(super) fn kinds() -> Vec<CodeActionKind> {
+    [ActionKind::QuickFix, ActionKind::Rewrite].map(|kind| name_of(kind).into()).into()
 }
 
 fn name_of(kind: ActionKind) -> &'static str {

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use document::ExternalTool;
-use lsp_types::{LspErrorCodes, TextDocumentIdentifier};
+use lsp_types::TextDocumentIdentifier;
 use serde_json::{Value, json};
 
 use super::transport::ResponseError;
@@ -19,7 +19,7 @@ pub(super) fn to_text(server: &Server, id: &Value, params: &str) -> Result<(), R
     let place = uri.split_once(':').map_or("", |(_, place)| place);
     let file = format!("file:{}{place}", if place.starts_with("//") { "" } else { "//" });
     let path = path_of(&file.into()).filter(|path| path.is_file());
-    let path = path.ok_or_else(|| failed(format!("{uri} is not a file")))?;
+    let path = path.ok_or_else(|| ResponseError::failed(format!("{uri} is not a file")))?;
     answer_later(server, id, move |tool| {
         let bytes = read_bytes(&path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
         bytecode::to_text(tool, &bytes)
@@ -28,7 +28,7 @@ pub(super) fn to_text(server: &Server, id: &Value, params: &str) -> Result<(), R
 
 pub(super) fn from_text(server: &Server, id: &Value, params: &str) -> Result<(), ResponseError> {
     let open = server.documents.get(&parse::<TextDocumentIdentifier>(params)?.uri);
-    let text = open.ok_or_else(|| failed("the document is not open".into()))?.text().clone();
+    let text = open.ok_or_else(|| ResponseError::failed("the document is not open"))?.text().clone();
     answer_later(server, id, move |tool| Ok(BASE64_STANDARD.encode(bytecode::from_text(tool, &text.to_string())?)))
 }
 
@@ -40,15 +40,11 @@ fn answer_later(
 ) -> Result<(), ResponseError> {
     let missing = "MLIR bytecode needs your own mlir-opt: name it in the `externalTool` setting, \
                    or start mlir-analyzer with --external-tool PROGRAM";
-    let tool = server.workspace.flags.external_tool.clone().ok_or_else(|| failed(missing.into()))?;
+    let tool = server.workspace.flags.external_tool.clone().ok_or_else(|| ResponseError::failed(missing))?;
     let (output, id) = (server.client.output, id.clone());
     std::thread::spawn(move || {
         let outcome = contained(|| convert(&tool)).flatten();
-        output.reply(&id, outcome.map(|converted| json!({ "output": converted })).map_err(failed));
+        output.reply(&id, outcome.map(|converted| json!({ "output": converted })).map_err(ResponseError::failed));
     });
     Ok(())
-}
-
-fn failed(message: String) -> ResponseError {
-    ResponseError { code: LspErrorCodes::RequestFailed.into(), message }
 }

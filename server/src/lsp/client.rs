@@ -1,5 +1,9 @@
 //! The editor at the other end, and what it can do.
 
+use lsp_types::{
+    Diagnostic, MessageType, PublishDiagnosticsNotification, PublishDiagnosticsParams, ShowMessageNotification,
+    ShowMessageParams, Uri,
+};
 use ropey::Rope;
 use serde_json::Value;
 
@@ -18,10 +22,17 @@ pub struct Client {
     pub shows_documents: bool,
     pub refreshes_lenses: bool,
     pub refreshes_inlay_hints: bool,
+    pub refreshes_semantic_tokens: bool,
     pub shows_nested_symbols: bool,
     pub shows_progress: bool,
     pub watches_files: bool,
     pub takes_snippets: bool,
+    /// Whether it takes kinds of completion that the first version of LSP lacks.
+    pub takes_any_completion_kind: bool,
+    /// Whether an edit may name the version of the document that it was made for.
+    pub takes_versioned_edits: bool,
+    pub takes_action_literals: bool,
+    pub applies_edits: bool,
     /// Whether a signature's parameters may be given by their offsets.
     pub marks_parameters: bool,
     pub prepares_renames: bool,
@@ -35,8 +46,8 @@ pub struct Client {
 impl Client {
     /// Reads only what we use, so that an oddity elsewhere in the capabilities cannot keep the server from starting.
     pub fn new(output: Output, capabilities: &Value) -> Self {
-        let list = |value: &Value, wanted: &str| value.as_array().map(|items| items.iter().any(|item| item == wanted));
-        let offers = |encoding| list(&capabilities["general"]["positionEncodings"], encoding) == Some(true);
+        let encodings = capabilities["general"]["positionEncodings"].as_array();
+        let offers = |wanted: &str| encodings.is_some_and(|encodings| encodings.iter().any(|it| it == wanted));
         let features = &capabilities["textDocument"];
         Self {
             output,
@@ -49,7 +60,15 @@ impl Client {
             shows_documents: capabilities["window"]["showDocument"]["support"] == true,
             refreshes_lenses: capabilities["workspace"]["codeLens"]["refreshSupport"] == true,
             refreshes_inlay_hints: capabilities["workspace"]["inlayHint"]["refreshSupport"] == true,
-            shows_markdown: list(&features["hover"]["contentFormat"], "markdown") != Some(false),
+            refreshes_semantic_tokens: capabilities["workspace"]["semanticTokens"]["refreshSupport"] == true,
+            // They come in the order of preference.
+            shows_markdown: features["hover"]["contentFormat"].as_array().is_none_or(|formats| {
+                formats.iter().find(|&it| it == "markdown" || it == "plaintext").is_some_and(|it| it == "markdown")
+            }),
+            takes_any_completion_kind: features["completion"]["completionItemKind"]["valueSet"].is_array(),
+            takes_versioned_edits: capabilities["workspace"]["workspaceEdit"]["documentChanges"] == true,
+            takes_action_literals: features["codeAction"]["codeActionLiteralSupport"].is_object(),
+            applies_edits: capabilities["workspace"]["applyEdit"] == true,
             shows_progress: capabilities["window"]["workDoneProgress"] == true,
             takes_snippets: features["completion"]["completionItem"]["snippetSupport"] == true,
             marks_parameters: features["signatureHelp"]["signatureInformation"]["parameterInformation"]["labelOffsetSupport"]
@@ -73,6 +92,33 @@ impl Client {
             self.output.refresh("workspace/diagnostic/refresh");
         }
         is_possible
+    }
+
+    /// Tells it that what it shows has changed without an edit.
+    pub fn refresh_views(self) {
+        self.refresh_diagnostics();
+        let views = [
+            (self.refreshes_lenses, "workspace/codeLens/refresh"),
+            (self.refreshes_inlay_hints, "workspace/inlayHint/refresh"),
+            (self.refreshes_semantic_tokens, "workspace/semanticTokens/refresh"),
+        ];
+        views.into_iter().filter(|(is_possible, _)| *is_possible).for_each(|(_, method)| self.output.refresh(method));
+    }
+
+    /// For a file that is not an open document, and so has no version.
+    pub fn publish(self, uri: Uri, diagnostics: Vec<Diagnostic>) {
+        self.output.notify::<PublishDiagnosticsNotification>(&PublishDiagnosticsParams {
+            uri,
+            version: None,
+            diagnostics,
+        });
+    }
+
+    pub fn show(self, kind: MessageType, message: &str) {
+        self.output.notify::<ShowMessageNotification>(&ShowMessageParams {
+            kind,
+            message: format!("mlir-analyzer: {message}"),
+        });
     }
 
     pub fn positions(self, text: &Rope) -> Positions<'_> {

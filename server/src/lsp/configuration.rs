@@ -1,8 +1,10 @@
 //! Giving each document its project, and following changes to `mlir-analyzer.toml`.
 
+use std::path::PathBuf;
+
 use document::Project;
 use ir::{Diagnostic, Rule, TextRange};
-use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
+use lsp_types::{MessageType, Uri};
 use ropey::Rope;
 use serde_json::{Value, json};
 
@@ -17,7 +19,7 @@ impl Server {
             let names = [FILE_NAME, "*.td", "*.irdl", "*.irdl.mlir", COMPILE_COMMANDS, EXPORT_NAME];
             let options = json!({ "watchers": names.map(|name| json!({ "globPattern": format!("**/{name}") })) });
             let watch = json!({ "id": "configuration", "method": "workspace/didChangeWatchedFiles", "registerOptions": options });
-            self.client.output.request("watch", "client/registerCapability", &json!({ "registrations": [watch] }));
+            self.client.output.request("client/registerCapability", &json!({ "registrations": [watch] }));
         }
     }
 
@@ -42,10 +44,20 @@ impl Server {
         project
     }
 
+    /// Each of the three keys replaces those after it, which older clients send.
     pub(super) fn take_workspace_folders(&mut self, initialize: &Value) {
-        let folders = initialize["workspaceFolders"].as_array().into_iter().flatten().map(|folder| &folder["uri"]);
-        let uris = folders.chain([&initialize["rootUri"]]).filter_map(Value::as_str);
-        self.workspace.folders = uris.filter_map(|uri| path_of(&uri.to_owned().into())).collect();
+        let root = initialize["rootUri"].as_str().map(|uri| path_of(&uri.into()));
+        let root = root.unwrap_or_else(|| initialize["rootPath"].as_str().map(PathBuf::from));
+        let folders = paths_of(&initialize["workspaceFolders"]);
+        self.workspace.folders = if folders.is_empty() { root.into_iter().collect() } else { folders };
+    }
+
+    pub(super) fn follow_workspace_folders(&mut self, params: &Value) {
+        let removed = paths_of(&params["event"]["removed"]);
+        self.workspace.folders.retain(|folder| !removed.contains(folder));
+        self.workspace.folders.extend(paths_of(&params["event"]["added"]));
+        self.symbol_index.get_mut().forget_listing();
+        self.reload_configuration();
     }
 
     pub(super) fn follow_changed_files(&mut self, params: &Value) {
@@ -69,20 +81,21 @@ impl Server {
         for error in std::mem::take(&mut self.configuration_errors) {
             self.publish_configuration_error(&error, false);
         }
-        let mut documents = std::mem::take(&mut self.documents);
-        for (uri, document) in &mut documents {
-            document.set_project(self.project_for(uri));
+        for uri in self.documents.keys().cloned().collect::<Vec<_>>() {
+            let project = self.project_for(&uri);
+            self.documents.entry(uri).and_modify(|document| document.set_project(project));
         }
-        self.documents = documents;
         self.workspace.keep_libraries(&self.requests());
         self.publish_definition_faults();
+        if !self.documents.is_empty() {
+            self.client.refresh_views();
+        }
     }
 
     fn publish_configuration_error(&self, error: &ConfigError, holds: bool) {
         let Some((path, text, range)) = &error.place else {
-            let shown = json!({ "type": 1, "message": format!("mlir-analyzer: {}", error.message) });
             if holds {
-                self.client.output.notify_untyped("window/showMessage", &shown);
+                self.client.show(MessageType::Error, &error.message);
             }
             return;
         };
@@ -90,7 +103,10 @@ impl Server {
         let found =
             Diagnostic::new(Rule::Configuration, TextRange::at(range.start as u32, range.len()), &error.message);
         let diagnostics = holds.then(|| diagnostics::to_lsp(self.client, &uri, &Rope::from_str(text), found));
-        let published = PublishDiagnosticsParams { uri, version: None, diagnostics: diagnostics.into_iter().collect() };
-        self.client.output.notify::<PublishDiagnosticsNotification>(&published);
+        self.client.publish(uri, diagnostics.into_iter().collect());
     }
+}
+
+fn paths_of(folders: &Value) -> Vec<PathBuf> {
+    folders.as_array().into_iter().flatten().filter_map(|folder| path_of(&folder["uri"].as_str()?.into())).collect()
 }

@@ -1,21 +1,12 @@
 //! `mlir/controlFlow`.
 
-use lsp_types::{LspRequestMethod, MessageDirection, Range, Request, TextDocumentPositionParams};
-use serde::{Deserialize, Serialize};
+use lsp_types::{Range, TextDocumentPositionParams};
+use serde::Serialize;
 
 use super::Server;
 use crate::ide::{self, FlowBlock, FlowEdge};
 
-pub(super) enum ControlFlowRequest {}
-
-impl Request for ControlFlowRequest {
-    type Params = TextDocumentPositionParams;
-    type Result = Option<Graph>;
-    const METHOD: LspRequestMethod<'static> = LspRequestMethod::new("mlir/controlFlow");
-    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
-}
-
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 pub(super) struct Graph {
     name: String,
     range: Range,
@@ -24,14 +15,14 @@ pub(super) struct Graph {
     truncated: bool,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 struct Block {
     label: String,
     range: Range,
     lines: Vec<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 struct Edge {
     from: usize,
     to: usize,
@@ -39,7 +30,7 @@ struct Edge {
     label: String,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
 enum EdgeKind {
     Branch,

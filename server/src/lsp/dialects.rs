@@ -1,21 +1,20 @@
 //! Loading projects' dialects on a thread of their own, and again when their files change.
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 use std::time::Duration;
 
-use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams, Uri};
+use lsp_types::{MessageType, Uri};
 use ropey::Rope;
-use serde_json::json;
 
 use super::client::Client;
+use super::progress::Progress;
 use super::uri::{path_of, uri_of};
 use super::{Phase, Server, diagnostics};
 use crate::config::LoadedLibrary;
+use crate::containment::contained;
 use crate::library::{Library, Request};
 
-/// How long opening a file waits for its dialects, so that a small project's first diagnostics are its real ones.
-const PATIENCE: Duration = Duration::from_millis(200);
 /// Many editors report no changes to files, and none reports those outside the workspace.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -42,10 +41,7 @@ impl Loader {
         self.thread.get_or_insert_with(|| {
             let ((requests, inbox), (outbox, results)) = (mpsc::channel(), mpsc::channel());
             let server = self.server.clone();
-            let thread = std::thread::Builder::new().name("dialects".into()).stack_size(super::previews::STACK_BYTES);
-            if let Err(error) = thread.spawn(move || work(&server, client, &inbox, &outbox)) {
-                crate::stderr::write_line(&format!("cannot start loading dialects: {error}"));
-            }
+            super::spawn("dialects", move || work(&server, client, &inbox, &outbox));
             (requests, results)
         })
     }
@@ -66,7 +62,7 @@ impl Server {
             return true;
         }
         let _ = requests.send(request.clone());
-        match results.recv_timeout(if is_idle { PATIENCE } else { Duration::ZERO }) {
+        match results.recv_timeout(if is_idle { patience() } else { Duration::ZERO }) {
             Ok((loaded, library)) if loaded == *request => {
                 self.workspace.set_library(loaded, library);
                 return true;
@@ -107,10 +103,6 @@ impl Server {
 
     /// Shows what is wrong in `.td` files and formats, and clears what no longer is.
     pub(super) fn publish_definition_faults(&mut self) {
-        let publish = |uri, diagnostics| {
-            let published = PublishDiagnosticsParams { uri, version: None, diagnostics };
-            self.client.output.notify::<PublishDiagnosticsNotification>(&published);
-        };
         let mut shown = Vec::new();
         for file in self.workspace.definition_faults() {
             let (uri, text) = (uri_of(&file.path), Rope::from_str(&file.text));
@@ -120,8 +112,14 @@ impl Server {
         }
         let before = std::mem::replace(&mut self.loader.files_with_faults, shown.clone());
         let is_cleared = |uri: &Uri| shown.iter().all(|(other, _)| other != uri);
-        before.iter().filter(|(uri, _)| is_cleared(uri)).for_each(|(uri, _)| publish(uri.clone(), Vec::new()));
-        shown.into_iter().filter(|file| !before.contains(file)).for_each(|(uri, found)| publish(uri, found));
+        before
+            .iter()
+            .filter(|(uri, _)| is_cleared(uri))
+            .for_each(|(uri, _)| self.client.publish(uri.clone(), Vec::new()));
+        shown
+            .into_iter()
+            .filter(|file| !before.contains(file))
+            .for_each(|(uri, found)| self.client.publish(uri, found));
     }
 }
 
@@ -133,7 +131,6 @@ fn work(
 ) {
     let Some(server) = server.upgrade() else { return };
     let lock = || server.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut imports = 0u64;
     loop {
         let requests: Vec<Request> = match inbox.recv_timeout(POLL_INTERVAL) {
             Ok(first) => [first].into_iter().chain(inbox.try_iter()).collect(),
@@ -148,30 +145,30 @@ fn work(
             }
         };
         for request in requests.iter().collect::<rustc_hash::FxHashSet<_>>() {
-            imports += 1;
-            let library = load_with_progress(client, request, &format!("dialects-{imports}"));
+            let library = load_with_progress(client, request);
             let _ = outbox.send((request.clone(), library));
         }
         if !requests.is_empty() {
-            lock().take_loaded_dialects();
+            let mut server = lock();
+            contained(|| server.take_loaded_dialects())
+                .unwrap_or_else(|failure| client.show(MessageType::Error, &failure));
         }
     }
 }
 
-fn load_with_progress(client: Client, request: &Request, token: &str) -> LoadedLibrary {
-    let send = |value| client.output.notify_untyped("$/progress", &json!({ "token": token, "value": value }));
-    let begun = OnceLock::new();
-    let progress = |done: usize, all: usize| {
+fn load_with_progress(client: Client, request: &Request) -> LoadedLibrary {
+    // What the cache holds needs no bar.
+    let bar = LazyLock::new(|| Progress::begin(client.output, "Importing dialects"));
+    let progress = |done, all| {
         if client.shows_progress {
-            begun.get_or_init(|| {
-                client.output.request(token, "window/workDoneProgress/create", &json!({ "token": token }));
-                send(json!({ "kind": "begin", "title": "Importing dialects", "percentage": 0 }));
-            });
-            let message = format!("{done} of {all} .td files");
-            send(json!({ "kind": "report", "message": message, "percentage": 100 * done / all.max(1) }));
+            bar.report(done, all, ".td files");
         }
     };
-    let library = crate::containment::contained(|| Library::fresh(request, &progress)).flatten();
-    begun.get().inspect(|()| send(json!({ "kind": "end" })));
-    library.map(Arc::new)
+    Library::fresh(request, &progress).map(Arc::new)
+}
+
+/// How long opening a file waits for its dialects, so that a small project's first diagnostics are its real ones.
+fn patience() -> Duration {
+    let chosen = std::env::var("MLIR_ANALYZER_IMPORT_WAIT_MS").ok().and_then(|text| text.parse().ok());
+    Duration::from_millis(chosen.unwrap_or(200))
 }

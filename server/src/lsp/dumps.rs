@@ -1,28 +1,19 @@
 //! `mlir/dumpDiff`.
 
-use lsp_types::{LspRequestMethod, MessageDirection, Range, Request, TextDocumentPositionParams};
-use serde::{Deserialize, Serialize};
+use lsp_types::{Range, TextDocumentPositionParams};
+use serde::Serialize;
 
 use super::Server;
 use crate::ide;
 
-pub(super) enum DumpDiffRequest {}
-
-impl Request for DumpDiffRequest {
-    type Params = TextDocumentPositionParams;
-    type Result = Option<DumpDiff>;
-    const METHOD: LspRequestMethod<'static> = LspRequestMethod::new("mlir/dumpDiff");
-    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
-}
-
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 pub(super) struct DumpDiff {
     previous: Side,
     current: Side,
     diff: String,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Serialize)]
 struct Side {
     title: String,
     range: Range,

@@ -1,29 +1,20 @@
 //! `mlir/lowering`: the tree that the `lowering` command prints, with ranges.
 
 use lowering::openmp::Side;
-use lsp_types::{LspRequestMethod, MessageDirection, Range, Request, TextDocumentIdentifier};
+use lsp_types::{Range, TextDocumentIdentifier};
 use serde::{Deserialize, Serialize};
 
 use super::Server;
 use crate::lowering_tree::LoweringTree;
 
-pub(super) enum LoweringRequest {}
-
-impl Request for LoweringRequest {
-    type Params = LoweringParams;
-    type Result = Option<LoweringTree<Place>>;
-    const METHOD: LspRequestMethod<'static> = LspRequestMethod::new("mlir/lowering");
-    const MESSAGE_DIRECTION: MessageDirection = MessageDirection::ClientToServer;
-}
-
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct LoweringParams {
     text_document: TextDocumentIdentifier,
     side: Option<Side>,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Serialize)]
 pub(super) struct Place {
     range: Range,
 }

@@ -6,25 +6,34 @@
 
 mod actions;
 mod bytecode;
+mod capabilities;
 mod client;
+mod commands;
+mod completion;
 mod configuration;
 mod control_flow;
 mod diagnostics;
 mod dialects;
 mod dumps;
+mod edits;
 mod formatting;
+mod hover;
 mod inlay_hints;
 mod lenses;
 mod lowering;
 mod navigation;
 mod open_document;
+#[cfg(unix)]
+mod parent;
 mod previews;
+mod progress;
 mod ranges;
 mod records;
 mod requests;
 mod semantic_tokens;
 mod settings;
 mod signature_help;
+mod symbols;
 mod text_messages;
 mod transport;
 mod uri;
@@ -36,11 +45,11 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use client::Client;
-use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, Request, Uri};
+use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, MessageType, Uri};
 use open_document::OpenDocument;
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 use text_messages::{Changed, Opened};
@@ -88,6 +97,21 @@ struct Message<'a> {
     method: Option<String>,
     #[serde(borrow)]
     params: Option<&'a RawValue>,
+    error: Option<IgnoredAny>,
+}
+
+impl<'a> Message<'a> {
+    fn read(text: &'a str) -> Result<Self, ResponseError> {
+        let invalid = |cause: &str| ResponseError::new(ErrorCodes::InvalidRequest, cause);
+        match serde_json::from_str::<Self>(text) {
+            Err(error) if !error.is_data() => Err(ResponseError::new(ErrorCodes::ParseError, error)),
+            Err(error) => Err(invalid(&error.to_string())),
+            // Serde would read the fields from an array too.
+            Ok(_) if text.trim_start().starts_with('[') => Err(invalid("LSP has no batches of messages")),
+            Ok(Self { id: None, method: None, error: None, .. }) => Err(invalid("the message has no method")),
+            Ok(message) => Ok(message),
+        }
+    }
 }
 
 /// Serves until the client leaves. Returns whether it asked for a shutdown first.
@@ -111,9 +135,14 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
     #[cfg(target_os = "linux")]
     let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
     let mut input = io::stdin().lock();
-    while let Some(mut frame) = transport::read_frame(&mut input)? {
-        if server().handle(&mut frame).is_break() {
-            break;
+    while let Some(frame) = transport::read_frame(&mut input)? {
+        let mut server = server();
+        match frame.map(|mut body| contained(|| server.handle(&mut body))) {
+            Ok(Ok(ControlFlow::Break(()))) => break,
+            Ok(Ok(ControlFlow::Continue(()))) => {}
+            // It was a notification, as a request contains its own panic, so there is nobody to answer.
+            Ok(Err(failure)) => server.client.show(MessageType::Error, &failure),
+            Err(fault) => server.refuse(Some(&Value::Null), ResponseError::new(ErrorCodes::ParseError, fault)),
         }
     }
     server().documents.values_mut().for_each(OpenDocument::stop_previews);
@@ -133,20 +162,20 @@ impl Server {
             self.publish_definition_faults();
             return ControlFlow::Continue(());
         }
-        match serde_json::from_slice::<Message<'_>>(frame) {
+        match Message::read(&text_messages::as_text(frame)) {
             Ok(Message { method: Some(method), .. }) if method == "exit" => return ControlFlow::Break(()),
-            Ok(Message { id, method: Some(method), params }) => {
+            Ok(Message { id, method: Some(method), params, .. }) => {
                 self.log(LogLevel::Info, || method.clone());
                 let params = params.map_or("null", RawValue::get);
                 let outcome = match &id {
                     Some(id) => contained(|| self.request(id, &method, params))
-                        .unwrap_or_else(|failure| Err(ResponseError::new(ErrorCodes::InternalError, failure))),
+                        .unwrap_or_else(|failure| Err(ResponseError::internal(failure))),
                     None => self.notification(&method, params),
                 };
                 outcome.unwrap_or_else(|error| self.refuse(id.as_ref(), error));
             }
-            Ok(Message { method: None, .. }) => {}
-            Err(error) => self.refuse(Some(&Value::Null), ResponseError::new(ErrorCodes::ParseError, error)),
+            Ok(Message { id, error, .. }) => transport::take_response(&id.unwrap_or_default(), error.is_none()),
+            Err(error) => self.refuse(Some(&Value::Null), error),
         }
         ControlFlow::Continue(())
     }
@@ -160,7 +189,9 @@ impl Server {
                 self.client = Client::new(self.client.output, &params["capabilities"]);
                 self.take_workspace_folders(&params);
                 self.phase = Phase::Running;
-                self.client.output.reply(id, Ok(requests::initialize(self.client)));
+                self.client.output.reply(id, Ok(capabilities::initialize(self.client)));
+                #[cfg(unix)]
+                parent::follow(&params["processId"]);
                 self.apply_settings(&params["initializationOptions"]);
                 Ok(())
             }
@@ -178,46 +209,44 @@ impl Server {
         }
     }
 
-    fn answer<R: Request>(
+    fn answer<P: DeserializeOwned, R: Serialize>(
         &self,
         id: &Value,
         params: &str,
-        handler: fn(&Server, R::Params) -> R::Result,
+        handler: fn(&Server, P) -> R,
     ) -> Result<(), ResponseError> {
-        let result = handler(self, parse(params)?);
-        self.client.output.reply(id, Ok(result));
+        self.client.output.reply(id, Ok(handler(self, parse(params)?)));
         Ok(())
     }
 
     /// For a request that may be refused, with a reason that the user is shown.
-    fn answer_or_refuse<R: Request>(
+    fn answer_or_refuse<P: DeserializeOwned, R: Serialize>(
         &self,
         id: &Value,
         params: &str,
-        handler: fn(&Server, R::Params) -> Result<R::Result, String>,
+        handler: fn(&Server, P) -> Result<R, String>,
     ) -> Result<(), ResponseError> {
-        let result = handler(self, parse(params)?);
-        let refusal = |message| ResponseError { code: lsp_types::LspErrorCodes::RequestFailed.into(), message };
-        self.client.output.reply(id, result.map_err(refusal));
+        self.client.output.reply(id, handler(self, parse(params)?).map_err(ResponseError::failed));
         Ok(())
     }
 
     fn notification(&mut self, method: &str, params: &str) -> Result<(), ResponseError> {
+        panic_if_asked(method);
         match method {
             _ if self.phase != Phase::Running => {}
             "initialized" => self.watch_configuration(),
             "workspace/didChangeWatchedFiles" => self.follow_changed_files(&parse(params)?),
+            "workspace/didChangeWorkspaceFolders" => self.follow_workspace_folders(&parse(params)?),
             "workspace/didChangeConfiguration" => self.apply_settings(&parse::<Value>(params)?["settings"]),
             // Only a request that waits for a preview can still be without its answer.
             "$/cancelRequest" => {
                 let params = parse::<Value>(params)?;
                 self.documents.values().for_each(|document| document.cancel_request(&params["id"]));
             }
-            "textDocument/didOpen" => return Err(ResponseError::new(ErrorCodes::InvalidParams, "malformed didOpen")),
+            "textDocument/didOpen" => return Err(ResponseError::invalid_params("malformed didOpen")),
             "textDocument/didChange" => {
                 let Changed { text_document, content_changes } = parse(params)?;
-                let not_open =
-                    || ResponseError::new(ErrorCodes::InvalidParams, "a change to a document that is not open");
+                let not_open = || ResponseError::invalid_params("a change to a document that is not open");
                 let document = self.documents.get_mut(&text_document.uri).ok_or_else(not_open)?;
                 document.change(text_document.version, content_changes);
             }
@@ -245,5 +274,12 @@ impl Server {
 }
 
 fn parse<T: DeserializeOwned>(params: &str) -> Result<T, ResponseError> {
-    serde_json::from_str(params).map_err(|error| ResponseError::new(ErrorCodes::InvalidParams, error))
+    serde_json::from_str(params).map_err(ResponseError::invalid_params)
+}
+
+fn spawn(name: &str, work: impl FnOnce() + Send + 'static) {
+    // As much as the main thread has, so that what `check` can do, the editor can.
+    if let Err(error) = std::thread::Builder::new().name(name.into()).stack_size(8 << 20).spawn(work) {
+        crate::stderr::write_line(&format!("cannot start the {name} thread: {error}"));
+    }
 }

@@ -1,23 +1,43 @@
-//! Highlights, rename, call hierarchy and links.
+//! Definitions, references, highlights, rename, call hierarchy and links.
 
 use std::path::{Path, PathBuf};
 
 use lsp_types::{
     CallHierarchyIncomingCall, CallHierarchyIncomingCallsParams, CallHierarchyItem, CallHierarchyOutgoingCall,
-    CallHierarchyOutgoingCallsParams, CallHierarchyPrepareParams, DocumentHighlight, DocumentHighlightKind,
-    DocumentHighlightParams, DocumentLink, DocumentLinkParams, Location, Position, PrepareRenameParams,
-    PrepareRenameResult, Range, RenameParams, Uri, WorkspaceEdit,
+    CallHierarchyOutgoingCallsParams, CallHierarchyPrepareParams, Definition, DefinitionParams, DefinitionResponse,
+    DocumentHighlight, DocumentHighlightKind, DocumentHighlightParams, DocumentLink, DocumentLinkParams, Location,
+    Position, PrepareRenameParams, PrepareRenameResult, Range, ReferenceParams, RenameParams, Uri, WorkspaceEdit,
 };
 use rustc_hash::FxHashMap;
 
 use super::Server;
-use super::requests::symbol_kind;
+use super::symbols::symbol_kind;
 use super::uri::{path_of, uri_of};
 use crate::ide;
 use crate::position::Positions;
 
 /// Editors ask for all links after every edit. Go to definition follows those past the limit.
 const MOST_LINKS: usize = 2000;
+
+pub(super) fn definition(server: &Server, params: DefinitionParams) -> Option<DefinitionResponse> {
+    let at = params.text_document_position_params;
+    let (document, positions, offset) = server.place(&at)?;
+    let mut locations = sources(document, &at.text_document.uri, offset);
+    if locations.is_empty() {
+        locations.extend(server.record_location(&at.text_document.uri, document, offset));
+    }
+    let locate = |range| Location { uri: at.text_document.uri, range: positions.range(range) };
+    locations.extend(ide::definition(document, offset).map(locate));
+    (!locations.is_empty()).then_some(DefinitionResponse::Definition(Definition::LocationList(locations)))
+}
+
+pub(super) fn references(server: &Server, params: ReferenceParams) -> Option<Vec<Location>> {
+    let at = params.text_document_position_params;
+    let (document, positions, offset) = server.place(&at)?;
+    let ranges = ide::references(document, offset, params.context.include_declaration)?;
+    let locate = |range| Location { uri: at.text_document.uri.clone(), range: positions.range(range) };
+    Some(ranges.into_iter().map(locate).collect())
+}
 
 pub(super) fn highlights(server: &Server, params: DocumentHighlightParams) -> Option<Vec<DocumentHighlight>> {
     let (document, positions, offset) = server.place(&params.text_document_position_params)?;
@@ -42,7 +62,7 @@ pub(super) fn rename(server: &Server, params: RenameParams) -> Result<Option<Wor
     let at = params.text_document_position_params;
     let Some((document, positions, offset)) = server.place(&at) else { return Ok(None) };
     let edits = positions.edits(ide::rename(document, offset, &params.new_name)?);
-    Ok(Some(WorkspaceEdit { changes: Some([(at.text_document.uri, edits)].into()), ..Default::default() }))
+    Ok(server.version_of(at.text_document.uri).map(|version| version.workspace_edit(server.client, edits)))
 }
 
 pub(super) fn prepare_calls(server: &Server, params: CallHierarchyPrepareParams) -> Option<Vec<CallHierarchyItem>> {
@@ -107,7 +127,7 @@ pub(super) fn links(server: &Server, params: DocumentLinkParams) -> Option<Vec<D
 }
 
 /// Where the location at `offset`, or that of the op there, points.
-pub(super) fn sources(document: &document::Document, uri: &Uri, offset: u32) -> Vec<Location> {
+fn sources(document: &document::Document, uri: &Uri, offset: u32) -> Vec<Location> {
     let locate = |source: ide::Source| {
         let start = Position { line: source.line.saturating_sub(1), character: source.column.saturating_sub(1) };
         Some(Location { uri: uri_of(&source_file(uri, &source.file)?), range: Range { start, end: start } })
@@ -117,8 +137,7 @@ pub(super) fn sources(document: &document::Document, uri: &Uri, offset: u32) -> 
 
 /// A relative path counts from where the compiler ran, which is taken to be the nearest folder that has such a file.
 fn source_file(document: &Uri, name: &str) -> Option<PathBuf> {
-    // Merely asking about a network path would contact its host.
-    if name.bytes().take(2).all(|byte| matches!(byte, b'/' | b'\\')) {
+    if crate::config::may_be_remote(name) {
         return None;
     } else if Path::new(name).is_absolute() {
         return Some(PathBuf::from(name)).filter(|file| file.is_file());

@@ -89,7 +89,7 @@ impl OpenDocument {
             is_pushed: false,
             sent_tokens: RefCell::default(),
         };
-        document.analyze(opened.text);
+        document.analyze(&opened.text);
         document.publish(Vec::new());
         document
     }
@@ -125,6 +125,9 @@ impl OpenDocument {
             State::Analyzed(document) => document,
             State::Unanalyzed { failure, .. } => return Err(failure.clone()),
         };
+        if let Some(notice) = crate::external::bytecode::notice(document.text()) {
+            return Ok(vec![notice]);
+        }
         let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
         contained(|| {
             let found = self.found_in(document).into_iter().chain(hints().unwrap_or_default());
@@ -192,7 +195,6 @@ impl OpenDocument {
         self.project = project;
         self.replace_text(&self.state.text().to_string());
         self.publish(Vec::new());
-        self.client.refresh_diagnostics();
     }
 
     fn replace_text(&mut self, text: &str) {
@@ -260,7 +262,6 @@ impl OpenDocument {
 
     pub fn close(mut self) {
         self.stop_previews();
-        let cleared = PublishDiagnosticsParams { uri: self.uri, version: None, diagnostics: Vec::new() };
-        self.client.output.notify::<PublishDiagnosticsNotification>(&cleared);
+        self.client.publish(self.uri, Vec::new());
     }
 }

@@ -10,9 +10,8 @@ use ropey::Rope;
 
 use super::Server;
 use super::uri::{path_of, uri_of};
-use crate::config::word_at;
 use crate::ide::{self, Record};
-use crate::library::read_text;
+use crate::library::{read_text, word_at};
 
 impl Server {
     /// Its file is absolute.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use document::ExternalTool;
 use lowering::openmp::Side;
+use lsp_types::MessageType;
 use serde_json::Value;
 
 use super::Server;
@@ -15,22 +16,13 @@ impl Server {
         let settings = settings.get("mlir-analyzer").unwrap_or(settings);
         let before = (self.workspace.flags.side, self.workspace.flags.external_tool.clone());
         for outcome in [self.set_side(settings), self.set_external_tool(settings)] {
-            outcome.unwrap_or_else(|fault| self.refuse_setting(&fault));
+            outcome.unwrap_or_else(|fault| {
+                self.client.show(MessageType::Warning, &format!("a setting is ignored: {fault}"))
+            });
         }
         let flags = &self.workspace.flags;
         if (flags.side, flags.external_tool.clone()) != before {
             self.reload_configuration();
-            self.refresh_views();
-        }
-    }
-
-    /// Tells the client that what it shows has changed without an edit.
-    pub(super) fn refresh_views(&self) {
-        if self.client.refreshes_lenses && !self.documents.is_empty() {
-            self.client.output.refresh("workspace/codeLens/refresh");
-        }
-        if self.client.refreshes_inlay_hints && !self.documents.is_empty() {
-            self.client.output.refresh("workspace/inlayHint/refresh");
         }
     }
 
@@ -63,11 +55,5 @@ impl Server {
         };
         self.workspace.flags.external_tool = Some(ExternalTool { program: program.into(), time_limit });
         Ok(())
-    }
-
-    fn refuse_setting(&self, fault: &str) {
-        let message = format!("mlir-analyzer ignores a setting: {fault}");
-        let shown = lsp_types::ShowMessageParams { kind: lsp_types::MessageType::Warning, message };
-        self.client.output.notify::<lsp_types::ShowMessageNotification>(&shown);
     }
 }

@@ -22,9 +22,9 @@ pub(super) fn signature_help(server: &Server, params: SignatureHelpParams) -> Op
         },
         documentation: (!parameter.constraint.is_empty()).then_some(Documentation::String(parameter.constraint)),
     };
-    // An index past the last marks no parameter, where none at all would mark the first.
-    let active = ActiveParameter::Int(active.unwrap_or(parameters.len()) as u32);
-    let parameters = Some(parameters.into_iter().map(convert).collect());
+    // LSP marks the first parameter unless another is named, so the only way to mark none is to list none.
+    let parameters = active.map(|_| parameters.into_iter().map(convert).collect());
+    let active = active.map(|index| ActiveParameter::Int(index as u32));
     let signature = SignatureInformation { label, parameters, ..Default::default() };
-    Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter: Some(active) })
+    Some(SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter: active })
 }

@@ -1,17 +1,21 @@
 //! The messages that carry a document's text.
 //!
 //! We decode their text ourselves, for two reasons. It can be tens of megabytes, so it is unescaped inside its frame
-//! and never copied. And editors can send half a surrogate pair, which serde_json refuses; a lost edit would leave
-//! the document wrong for good.
+//! and never copied. And editors can send half a surrogate pair or bytes that are not UTF-8, which serde_json refuses;
+//! a lost edit would leave the document wrong for good.
+
+use std::borrow::Cow;
 
 use lsp_types::{Range, Uri};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::edits::Version;
+
 pub struct Opened<'a> {
     pub uri: Uri,
     pub version: i32,
-    pub text: &'a str,
+    pub text: Cow<'a, str>,
 }
 
 impl<'a> Opened<'a> {
@@ -58,14 +62,8 @@ fn text_string(frame: &[u8]) -> Option<std::ops::Range<usize>> {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Changed {
-    pub text_document: Versioned,
+    pub text_document: Version,
     pub content_changes: Vec<Change>,
-}
-
-#[derive(Deserialize)]
-pub struct Versioned {
-    pub uri: Uri,
-    pub version: i32,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +76,7 @@ pub struct Change {
 
 fn lenient_string<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let bytes = between_quotes(<&RawValue>::deserialize(deserializer)?).map(|text| text.as_bytes().to_vec());
-    let text = bytes.and_then(|mut bytes| unescape(&mut bytes).map(str::to_owned));
+    let text = bytes.and_then(|mut bytes| unescape(&mut bytes).map(Cow::into_owned));
     text.ok_or_else(|| serde::de::Error::custom("expected a string"))
 }
 
@@ -86,15 +84,21 @@ fn between_quotes(value: &RawValue) -> Option<&str> {
     value.get().strip_prefix('"')?.strip_suffix('"')
 }
 
+/// Each byte that is not UTF-8 becomes a `?`, which is one column in every encoding, as that byte is to the editor.
+pub fn as_text(bytes: &[u8]) -> Cow<'_, str> {
+    let mend = |chunk: std::str::Utf8Chunk<'_>| chunk.valid().to_owned() + &"?".repeat(chunk.invalid().len());
+    str::from_utf8(bytes).map_or_else(|_| Cow::Owned(bytes.utf8_chunks().map(mend).collect()), Cow::Borrowed)
+}
+
 /// Half a surrogate pair becomes U+FFFD, which is as wide, so later columns hold.
-fn unescape(bytes: &mut [u8]) -> Option<&str> {
+fn unescape(bytes: &mut [u8]) -> Option<Cow<'_, str>> {
     let (mut read, mut written) = (0, 0);
     loop {
         let escape = memchr::memchr(b'\\', &bytes[read..]).map_or(bytes.len(), |distance| read + distance);
         bytes.copy_within(read..escape, written);
         written += escape - read;
         if escape == bytes.len() {
-            return str::from_utf8(&bytes[..written]).ok();
+            return Some(as_text(&bytes[..written]));
         }
         let (c, length) = escaped_char(&bytes[escape..])?;
         read = escape + length;

@@ -18,9 +18,14 @@ pub fn uri_of(path: &Path) -> Uri {
 
 /// The system is a parameter, so that the paths of each are tested on all.
 pub fn decode(uri: &str, on_windows: bool) -> Option<String> {
-    let rest = percent_decode_str(uri.strip_prefix("file:")?).decode_utf8().ok()?;
-    let local = rest.strip_prefix("//localhost/").or(rest.strip_prefix("///"));
-    let path = local.map_or_else(|| rest.to_string(), |path| format!("/{path}"));
+    let (_, rest) = uri.split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("file"))?;
+    let rest = percent_decode_str(rest).decode_utf8().ok()?;
+    let path = match rest.strip_prefix("//").and_then(|rest| rest.split_once('/')) {
+        Some((host, path)) if host.is_empty() || host.eq_ignore_ascii_case("localhost") => format!("/{path}"),
+        // Some clients put the drive where the host belongs.
+        Some((drive, path)) if drive.len() == 2 && drive.ends_with(':') => format!("/{drive}/{path}"),
+        _ => rest.into_owned(),
+    };
     Some(match path.as_bytes() {
         [b'/', drive, b':', ..] if on_windows && drive.is_ascii_alphabetic() => path[1..].into(),
         [b'/', ..] => path,

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::Server;
 use super::client::Client;
-use super::requests::{flatten_symbols, nested_symbols};
+use super::symbols::{flatten_symbols, nested_symbols};
 use super::uri::{path_of, uri_of};
 use crate::cli::input::{self, Input};
 use crate::containment::contained;
@@ -64,6 +64,10 @@ fn symbols_of(document: &Document, uri: &Uri, client: Client) -> Vec<SymbolInfor
 }
 
 impl SymbolIndex {
+    pub fn forget_listing(&mut self) {
+        self.listed = None;
+    }
+
     fn update(&mut self, server: &Server) {
         if self.listed.is_none_or(|listed| listed.elapsed() > LISTING_LASTS) {
             let paths = server.workspace.folders.iter().flat_map(|folder| input::files(&server.workspace, folder));

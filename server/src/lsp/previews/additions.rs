@@ -3,7 +3,9 @@
 
 use document::IsCancelled;
 use lowering::Cancelled;
-use lsp_types::{CodeLens, CodeLensParams, Contents, Hover, HoverParams, InlayHint, InlayHintParams, Request, Uri};
+use lsp_types::{CodeLens, CodeLensParams, Contents, Hover, HoverParams, InlayHint, InlayHintParams, Uri};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::worker::Live;
@@ -30,12 +32,12 @@ impl<T> Addition<T> {
 
 impl Server {
     /// As [`Server::answer`], with what `addition` adds.
-    pub(in crate::lsp) fn answer_with_preview<R: Request<Result: Send + 'static>>(
+    pub(in crate::lsp) fn answer_with_preview<P: DeserializeOwned, R: Serialize + Send + 'static>(
         &self,
         id: &Value,
         params: &str,
-        handler: fn(&Server, R::Params) -> R::Result,
-        addition: FindAddition<R::Params, R::Result>,
+        handler: fn(&Server, P) -> R,
+        addition: FindAddition<P, R>,
     ) -> Result<(), ResponseError> {
         let params = parse(params)?;
         let (addition, mut result) = (addition(self, &params), handler(self, params));

@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, mpsc};
 pub(super) use additions::{add_casts, add_fate, add_lenses};
 use document::{IsCancelled, Project, Setup};
 use ir::{Diagnostic, TextRange};
-use lsp_types::{ErrorCodes, PublishDiagnosticsParams};
+use lsp_types::PublishDiagnosticsParams;
 use pending::Pending;
 pub(super) use requests::{preview, set_pipeline};
 use ropey::Rope;
@@ -27,9 +27,6 @@ use worker::{Job, Live, Task, Worker};
 
 use super::client::Client;
 use super::transport::ResponseError;
-
-/// As much as the main thread has, so that what `check` can preview, the editor can.
-pub(super) const STACK_BYTES: usize = 8 << 20;
 
 pub type Edit = (TextRange, String);
 
@@ -59,7 +56,7 @@ impl Previews {
     pub fn start(project: Project, setup: Setup, client: Client) -> Self {
         let (shared, (jobs, inbox)) = (Arc::<Shared>::default(), mpsc::channel());
         let mut worker = Worker::new(project, setup, client, shared.clone());
-        spawn(move || inbox.into_iter().for_each(|job| worker.run(job)));
+        super::spawn("preview", move || inbox.into_iter().for_each(|job| worker.run(job)));
         Self { jobs, client, shared, pending: RefCell::default() }
     }
 
@@ -103,18 +100,12 @@ impl Previews {
 
     fn send(&self, text: Rope, task: Task) -> Result<(), ResponseError> {
         let sent = self.jobs.send(Job { generation: self.shared.generation(), text, task });
-        sent.map_err(|_| ResponseError::new(ErrorCodes::InternalError, "previews could not start"))
+        sent.map_err(|_| ResponseError::internal("previews could not start"))
     }
 }
 
 impl Drop for Previews {
     fn drop(&mut self) {
         self.cancel();
-    }
-}
-
-fn spawn(work: impl FnOnce() + Send + 'static) {
-    if let Err(error) = std::thread::Builder::new().name("preview".into()).stack_size(STACK_BYTES).spawn(work) {
-        crate::stderr::write_line(&format!("cannot start a preview: {error}"));
     }
 }

@@ -40,7 +40,7 @@ impl Pending {
 }
 
 fn error((code, message): Reason) -> ResponseError {
-    ResponseError { code: code.into(), message: message.into() }
+    ResponseError::new(code, message)
 }
 
 impl From<lowering::Cancelled> for ResponseError {

@@ -2,7 +2,7 @@
 
 use document::{IsCancelled, PrintedPreview, Setup};
 use ir::TextRange;
-use lsp_types::{ErrorCodes, Position, Range, TextDocumentIdentifier};
+use lsp_types::{Position, Range, TextDocumentIdentifier};
 use ropey::Rope;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -52,26 +52,28 @@ struct Link {
     result: Range,
 }
 
-fn invalid(message: impl ToString) -> ResponseError {
-    ResponseError::new(ErrorCodes::InvalidParams, message)
-}
-
 pub fn set_pipeline(server: &mut Server, id: &Value, params: &str) -> Result<(), ResponseError> {
     let PipelineParams { text_document, passes } = parse(params)?;
-    let open = server.documents.get_mut(&text_document.uri).ok_or_else(|| invalid("the document is not open"))?;
+    let open = server
+        .documents
+        .get_mut(&text_document.uri)
+        .ok_or_else(|| ResponseError::invalid_params("the document is not open"))?;
     if let Some(Err(error)) = passes.as_ref().map(|text| open.project().read_pipeline(text)) {
         let column = passes.unwrap_or_default()[..error.range.start as usize].chars().count() + 1;
-        return Err(invalid(format!("column {column}: {}", crate::config::with_notes(&error))));
+        return Err(ResponseError::invalid_params(format!("column {column}: {}", crate::config::with_notes(&error))));
     }
     server.client.output.reply(id, Ok(()));
     open.choose_pipeline(passes);
-    server.refresh_views();
+    server.client.refresh_views();
     Ok(())
 }
 
 pub fn preview(server: &Server, id: &Value, params: &str) -> Result<(), ResponseError> {
     let params: PreviewParams = parse(params)?;
-    let open = server.documents.get(&params.text_document.uri).ok_or_else(|| invalid("the document is not open"))?;
+    let open = server
+        .documents
+        .get(&params.text_document.uri)
+        .ok_or_else(|| ResponseError::invalid_params("the document is not open"))?;
     let version = open.version();
     open.previews().ask(id, open.text().clone(), move |live, is_cancelled| answer(live, &params, version, is_cancelled))
 }
@@ -86,10 +88,15 @@ fn answer(
     let pipeline = live.context.setup.pipeline.clone().unwrap_or_default();
     let wanted = params.step.unwrap_or(pipeline.steps.len());
     if wanted > pipeline.steps.len() {
-        return Err(invalid(format!("there is no step {wanted}: the pipeline has {}", pipeline.steps.len())));
+        return Err(ResponseError::invalid_params(format!(
+            "there is no step {wanted}: the pipeline has {}",
+            pipeline.steps.len()
+        )));
     }
     let function = params.position.map(|position| {
-        analysis.function_at(positions.offset(position)).ok_or_else(|| invalid("no function is at that position"))
+        analysis
+            .function_at(positions.offset(position))
+            .ok_or_else(|| ResponseError::invalid_params("no function is at that position"))
     });
     let (function, prefix) = (function.transpose()?, pipeline.prefix(wanted));
     let mut staged = staged(analysis, &prefix, function, params.generic, is_cancelled)?;

@@ -21,12 +21,14 @@ pub fn add_suggestion(server: &Server, params: &CodeActionParams) -> Option<Addi
     if resolves.is_none() && !touches(written.command) {
         return None;
     }
-    Some(Addition::new(uri.clone(), move |offered: &mut Actions, live, is_cancelled| {
+    let version = server.version_of(uri.clone())?;
+    Some(Addition::new(uri, move |offered: &mut Actions, live, is_cancelled| {
         let current = live.context.setup.pipeline.as_ref().filter(|_| live.context.setup.is_from_run_line);
         let current = current.map(ToString::to_string);
         if let Some(pipeline) = live.suggestion(is_cancelled)?.filter(|it| Some(it.to_string()) != current) {
             let action = Action { fix: written.replace_by(&pipeline, live.document.text()), resolves };
-            let action = actions::to_lsp(live.context.client, &uri, live.document.text(), ActionKind::QuickFix, action);
+            let action =
+                actions::to_lsp(live.context.client, &version, live.document.text(), ActionKind::QuickFix, action);
             offered.get_or_insert_default().push(action);
         }
         Ok(())

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use document::{Document, IsCancelled, PreviewCache, PreviewFindings, Project, Settings, Setup};
 use ir::Diagnostic;
 use lowering::{Cancelled, Pipeline};
-use lsp_types::{ErrorCodes, PublishDiagnosticsNotification, PublishDiagnosticsParams};
+use lsp_types::{PublishDiagnosticsNotification, PublishDiagnosticsParams};
 use ropey::Rope;
 
 use super::pending::Pending;
 use super::{Edit, Shared};
-use crate::containment::contained;
+use crate::containment::{contained, panic_if_asked};
 use crate::lsp::client::Client;
 use crate::lsp::diagnostics;
 use crate::lsp::transport::ResponseError;
@@ -71,7 +71,7 @@ impl Worker {
             Task::Answer(pending, _) if pending.is_answered() => {}
             Task::Answer(pending, answer) => {
                 if let Err(failure) = self.with_live(&text, &[], |live| answer(live, &pending)) {
-                    pending.answer(Err::<(), _>(ResponseError::new(ErrorCodes::InternalError, failure)));
+                    pending.answer(Err::<(), _>(ResponseError::internal(failure)));
                 }
             }
         }
@@ -91,7 +91,7 @@ impl Worker {
             Ok(None) => {}
             // The external tool may take seconds, for which no request should wait.
             Ok(Some(found)) if self.context.project.external_tool.is_some() && !found.unfinished.is_empty() => {
-                super::spawn(|| publisher.complete(found));
+                crate::lsp::spawn("external tool", || publisher.complete(found));
             }
             Ok(Some(found)) => publisher.complete(found),
             Err(failure) => publisher.send(vec![diagnostics::internal_error(&failure)]),
@@ -132,6 +132,7 @@ impl Live {
 
     fn refresh(&mut self, is_cancelled: IsCancelled<'_>) -> Result<PreviewFindings, Cancelled> {
         let found = self.cache.refresh(self.document.analysis(), is_cancelled)?;
+        found.diagnostics.iter().for_each(|it| panic_if_asked(&it.message));
         self.is_refreshed = true;
         Ok(found)
     }
@@ -170,8 +171,14 @@ impl Publisher {
     }
 
     fn complete(self, found: PreviewFindings) {
+        let added = contained(|| self.added(found));
+        self.send(added.unwrap_or_else(|failure| vec![diagnostics::internal_error(&failure)]));
+    }
+
+    fn added(&self, found: PreviewFindings) -> Vec<lsp_types::Diagnostic> {
         let Context { project, setup, client, shared } = &*self.context;
         let found = completed(found, setup, project, &self.text, &|| self.is_cancelled());
+        found.iter().for_each(|it| panic_if_asked(&it.message));
         let shown: Vec<Diagnostic> = project.shown(&self.text, found);
         if let Ok(mut latest) = shared.found.lock()
             && !self.is_cancelled()
@@ -179,8 +186,7 @@ impl Publisher {
             *latest = (self.generation, shown.clone());
         }
         let convert = |diagnostic| diagnostics::to_lsp(*client, &self.published.uri, &self.text, diagnostic);
-        let added = shown.into_iter().map(convert).collect();
-        self.send(added);
+        shown.into_iter().map(convert).collect()
     }
 
     fn send(mut self, added: Vec<lsp_types::Diagnostic>) {
