@@ -2,8 +2,8 @@
 // Builds mlir-analyzer.vsix for this platform. It holds the server that the first argument or MLIR_ANALYZER names, or
 // else a new release build.
 
-import { execSync } from "node:child_process";
-import { chmodSync, copyFileSync, existsSync, rmSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { chmodSync, copyFileSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
 const here = import.meta.dirname;
@@ -27,6 +27,8 @@ await build({ ...common, entryPoints: ["src/extension.ts"], platform: "node", ex
 await build({ ...common, entryPoints: ["graph.ts", "lowering.ts", "style.css"].map((file) => `src/webview/${file}`) });
 copyFileSync(given ? resolve(given) : join(root, "target/release", name), join(outdir, name));
 chmodSync(join(outdir, name), 0o755);
+const notices = execFileSync(process.execPath, [join(here, "../notices.mjs"), "--extension"], { maxBuffer: Infinity });
+writeFileSync(join(here, "THIRD-PARTY-NOTICES.txt"), notices);
 
 await createVSIX({
   cwd: here,
