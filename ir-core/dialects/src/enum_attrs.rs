@@ -13,6 +13,12 @@ pub fn keyword<'a>(op: Op<'a>, attr: &str) -> Option<&'a str> {
     keyword_of(op.cx(), op.attr(attr)?)
 }
 
+/// An array of enum attributes as an array of strings, which is how some custom forms have them.
+pub(crate) fn keywords_as_strings(cx: &Context, enums: &[Attr]) -> Option<Attr> {
+    let strings = enums.iter().map(|&attr| Some(cx.string_attr(keyword_of(cx, attr)?)));
+    Some(cx.array_attr(strings.collect::<Option<Vec<_>>>()?))
+}
+
 /// The case `keyword` of the enum attribute `def`.
 pub fn enum_attr(cx: &Context, def: DefName, keyword: &str) -> Option<Attr> {
     Some(enum_value(cx, def, cases_of(cx, def)?.value_of(keyword)?))

@@ -3,9 +3,16 @@
 use ir::{Attr, Checked, Op, Type};
 use syntax::{Argument, Brackets, OpState, Parsed, Parser, Printer, RegionStyle, Tok, Types};
 
+use crate::form_parts::parse_name;
+
+/// The inputs and results of a function whose `function_type` is a builtin one.
+pub(crate) fn signature_of(function: Op<'_>) -> Option<(&[Type], &[Type])> {
+    function.type_attr("function_type")?.as_function(function.cx())
+}
+
 /// Types that may each be followed by a dictionary.
 #[derive(Default)]
-pub struct TypesWithAttrs {
+pub(crate) struct TypesWithAttrs {
     pub types: Types,
     pub attrs: Vec<Option<Attr>>,
 }
@@ -33,7 +40,7 @@ impl TypesWithAttrs {
 }
 
 /// Adds `arg_attrs` or `res_attrs`, unless all of the dictionaries are empty.
-pub fn add_slot_attrs<'a>(
+pub(crate) fn add_slot_attrs<'a>(
     p: &mut Parser<'a>,
     op: &mut OpState<'a>,
     name: &'a str,
@@ -50,7 +57,7 @@ pub fn add_slot_attrs<'a>(
     }
 }
 
-pub struct FunctionSignature {
+pub(crate) struct FunctionSignature {
     pub arguments: Vec<Argument>,
     pub is_variadic: bool,
     pub results: TypesWithAttrs,
@@ -75,6 +82,12 @@ impl FunctionSignature {
 
     pub fn input_types(&self) -> Types {
         self.arguments.iter().map(|argument| argument.ty).collect()
+    }
+
+    /// Adds `function_type`, as a builtin one.
+    pub fn add_type<'a>(&self, p: &mut Parser<'a>, op: &mut OpState<'a>) {
+        let ty = p.cx.function_type(&self.input_types(), &self.results.types);
+        p.add_attr(op, "function_type", p.cx.type_attr(ty));
     }
 
     /// Adds `arg_attrs` and `res_attrs` where they are needed.
@@ -119,21 +132,27 @@ fn argument(p: &mut Parser<'_>, are_named: Option<bool>) -> Parsed<Argument> {
     })
 }
 
+/// An optional `public`, `private` or `nested`, as a string.
+pub(crate) fn optional_visibility(p: &mut Parser<'_>) -> Option<Attr> {
+    ["public", "private", "nested"]
+        .into_iter()
+        .find(|keyword| p.eat_keyword(keyword))
+        .map(|word| p.cx.string_attr(word))
+}
+
 /// An optional `public`, `private` or `nested`, as `sym_visibility`.
-pub fn parse_visibility<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) {
-    if let Some(visibility) = ["public", "private", "nested"].into_iter().find(|keyword| p.eat_keyword(keyword)) {
-        p.add_attr(op, "sym_visibility", p.cx.string_attr(visibility));
+pub(crate) fn parse_visibility<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) {
+    if let Some(visibility) = optional_visibility(p) {
+        p.add_attr(op, "sym_visibility", visibility);
     }
 }
 
 /// `private @name(%a: i32) -> i32 attributes {...} {...}`, the form of `func.func` and of many ops like it.
-pub fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
+pub(crate) fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     parse_visibility(p, op);
-    let name = p.symbol_name()?;
-    p.add_attr(op, "sym_name", name);
+    parse_name(p, op)?;
     let signature = FunctionSignature::parse(p, false)?;
-    let ty = p.cx.function_type(&signature.input_types(), &signature.results.types);
-    p.add_attr(op, "function_type", p.cx.type_attr(ty));
+    signature.add_type(p, op);
 
     let (start, implied) = (p.range(), op.new.attrs.len());
     p.optional_attr_dict_with_keyword(op)?;
@@ -147,13 +166,13 @@ pub fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 /// The dictionary of one argument or result, with a blank before it, unless it is empty.
-fn print_slot_attrs<'a>(p: &mut Printer<'a>, op: Op<'a>, list: &str, index: usize) {
+pub(crate) fn print_slot_attrs<'a>(p: &mut Printer<'a>, op: Op<'a>, list: &str, index: usize) {
     let entries = op.array_attr(list).and_then(|list| list.get(index)?.as_dictionary(op.cx()));
     p.entries(" ", entries.unwrap_or_default().iter().copied(), "");
 }
 
 /// What [`FunctionSignature::parse`] reads. Arguments are named if the op has a body.
-pub fn print_signature<'a>(
+pub(crate) fn print_signature<'a>(
     p: &mut Printer<'a>,
     op: Op<'a>,
     inputs: &[Type],
@@ -178,7 +197,7 @@ pub fn print_signature<'a>(
 }
 
 /// `(type {attrs}, type) -> results` of a call, which shows its arrow even if it has no results.
-pub fn print_call_signature<'a>(p: &mut Printer<'a>, op: Op<'a>, inputs: impl Iterator<Item = Type>) {
+pub(crate) fn print_call_signature<'a>(p: &mut Printer<'a>, op: Op<'a>, inputs: impl Iterator<Item = Type>) {
     p.text("(");
     p.list(inputs.enumerate(), |p, (index, ty)| {
         p.ty(ty);
@@ -192,7 +211,7 @@ pub fn print_call_signature<'a>(p: &mut Printer<'a>, op: Op<'a>, inputs: impl It
 }
 
 /// What [`TypesWithAttrs::parse_results`] reads, with the dictionaries in `res_attrs`.
-pub fn print_results<'a>(p: &mut Printer<'a>, op: Op<'a>, results: &[Type]) {
+pub(crate) fn print_results<'a>(p: &mut Printer<'a>, op: Op<'a>, results: &[Type]) {
     if !op.has_attr("res_attrs") {
         return p.optional_arrow_types(results.iter().copied());
     }
@@ -205,7 +224,7 @@ pub fn print_results<'a>(p: &mut Printer<'a>, op: Op<'a>, results: &[Type]) {
 }
 
 /// What [`FunctionSignature::parse_body`] reads, with a blank before it.
-pub fn print_body<'a>(p: &mut Printer<'a>, op: Op<'a>) {
+pub(crate) fn print_body<'a>(p: &mut Printer<'a>, op: Op<'a>) {
     if let Some(body) = op.region_at(0).filter(|body| !body.is_empty()) {
         p.text(" ");
         p.region(body, RegionStyle::BLOCK_IMPLIED.without_entry_arguments());
@@ -213,13 +232,13 @@ pub fn print_body<'a>(p: &mut Printer<'a>, op: Op<'a>) {
 }
 
 /// What [`parse_function`] reads.
-pub fn print_function<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
+pub(crate) fn print_function<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     if let Some(visibility) = op.str_attr("sym_visibility") {
         p.write(format_args!("{visibility} "));
     }
     p.symbol_name(op.attr("sym_name")?);
-    let (inputs, results) = op.type_attr("function_type")?.as_function(op.cx())?;
+    let (inputs, results) = signature_of(op)?;
     print_signature(p, op, inputs, false, results)?;
     p.attr_dict_with_keyword(op, &["sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"]);
     print_body(p, op);

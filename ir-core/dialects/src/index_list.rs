@@ -22,7 +22,7 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
 }
 
 #[derive(Default)]
-pub struct IndexList {
+pub(crate) struct IndexList {
     /// [`DYNAMIC`] where a value is written.
     pub entries: Vec<i64>,
     pub values: Vec<Use>,

@@ -4,14 +4,14 @@ use ir::Checked;
 use syntax::Slot::{self, Operand, Region, Type};
 use syntax::{Brackets, Filled, Parsed, Parser, Printer, RegionStyle, Slots, Tok};
 
+use crate::form_parts::in_parens;
+
 /// The body, and then the lower bounds, the upper bounds and the steps.
 pub(crate) const SLOTS: &[Slot] = &[Region, Operand, Type, Operand, Type, Operand, Type];
 
 /// `(%i : index) = (%lower : index) to (%upper : index) step (%step : index) {...}`.
 pub(crate) fn parse<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    p.expect(Tok::LParen)?;
-    let variables = p.arguments(Brackets::None, true)?;
-    p.expect(Tok::RParen)?;
+    let variables = in_parens(p, |p| p.arguments(Brackets::None, true))?;
     p.expect(Tok::Equal)?;
     for (at, keyword) in [(1, None), (3, Some("to")), (5, Some("step"))] {
         keyword.into_iter().try_for_each(|keyword| p.expect_keyword(keyword))?;

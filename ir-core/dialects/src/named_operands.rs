@@ -3,6 +3,8 @@
 use ir::Checked;
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slot, Slots, Tok};
 
+use crate::form_parts::attr_of_kind;
+
 pub(crate) const fn directive(name: &'static str) -> Directive {
     Directive::new(name, &[Slot::Operand, Slot::Attr], parse).printed_by(print)
 }
@@ -11,10 +13,7 @@ fn parse<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let mut names = Vec::new();
     if p.eat(Tok::LBrace) {
         names = p.collect(Brackets::None, |p| {
-            let (place, name) = (p.range(), p.attr()?);
-            if name.is_exact() && name.as_bytes(p.cx).is_none() {
-                return p.fail_at(place, "invalid kind of attribute specified");
-            }
+            let name = attr_of_kind(p, ir::Attr::as_bytes)?;
             p.expect(Tok::Equal)?;
             slots.operands(0).push(p.operand()?);
             Ok(name)

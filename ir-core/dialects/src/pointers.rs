@@ -6,10 +6,12 @@ use ir::{Context, Type, TypeKind, def_name};
 
 use crate::Hooks;
 use crate::fir::types::{FirType, Kind};
+use crate::natives::of_type;
+use crate::params::type_at;
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    hooks.natives.push(("PointerLikeType", |cx, of| of.first().and_then(|ty| is_pointer(cx, ty.as_type()?)).into()));
-    hooks.natives.push(("MappableType", |cx, of| of.first().and_then(|ty| is_mappable(cx, ty.as_type()?)).into()));
+    hooks.natives.push(("PointerLikeType", |cx, of| of_type(of, |ty| is_pointer(cx, ty))));
+    hooks.natives.push(("MappableType", |cx, of| of_type(of, |ty| is_mappable(cx, ty))));
 }
 
 /// `None` for a type of a dialect that may have attached the interface.
@@ -37,5 +39,5 @@ pub(crate) fn is_mappable(cx: &Context, ty: Type) -> Option<bool> {
 pub fn pointee(cx: &Context, ty: Type) -> Option<Type> {
     let Some(instance) = ty.instance(cx) else { return ty.element(cx) };
     let typed = [def_name!("fir.ref"), def_name!("fir.ptr"), def_name!("fir.heap"), def_name!("fir.llvm_ptr")];
-    (*instance.params.first().filter(|_| typed.contains(&instance.def))?)?.as_type(cx)
+    typed.contains(&instance.def).then(|| type_at(cx, &instance.params, 0))?
 }

@@ -1,15 +1,12 @@
-//! Verifiers, as tables of checks and lists of conditions.
+//! Verifiers of types and attributes, whose error is MLIR's message.
 
-use verify::{Hook, Hooks};
+use std::fmt::Display;
 
-/// Gives each op a check that covers all of its verifier.
-pub(crate) fn add_complete(hooks: &mut Hooks, checks: &[(&'static str, Hook)]) {
-    for &(name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+pub(crate) fn require(holds: bool, message: impl Display) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(message.to_string()) }
 }
 
 /// The message of the first condition that does not hold.
 pub(crate) fn first_fault<'a>(conditions: impl IntoIterator<Item = (bool, &'a str)>) -> Result<(), String> {
-    conditions.into_iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, message)| Err(message.to_owned()))
+    conditions.into_iter().try_for_each(|(holds, message)| require(holds, message))
 }

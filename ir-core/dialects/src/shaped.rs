@@ -1,6 +1,6 @@
 //! Rules about sizes, slices and reshapes that ops on tensors and on memrefs share.
 
-use ir::{Checked, DYNAMIC, Op, Type, ensure, ensure_plain, size_product, size_sum};
+use ir::{AttrKind, Checked, Context, DYNAMIC, Op, Type, ensure, ensure_plain, size_product, size_sum};
 use smallvec::SmallVec;
 
 /// The dimensions of the expanded type that each dimension of the collapsed type stands for.
@@ -8,6 +8,26 @@ pub(crate) type Groups = SmallVec<[Vec<i64>; 4]>;
 
 pub(crate) fn dynamic_count(sizes: &[i64]) -> usize {
     sizes.iter().filter(|size| **size == DYNAMIC).count()
+}
+
+/// Whether two sizes can be equal at run time.
+pub(crate) fn may_be_equal(first: i64, second: i64) -> bool {
+    first == second || first == DYNAMIC || second == DYNAMIC
+}
+
+/// Whether each is a different number below `count`.
+pub(crate) fn are_distinct_positions(positions: &[i64], count: usize) -> bool {
+    let mut seen = SmallVec::<[bool; 16]>::from_elem(false, count);
+    let mut is_new = |position: i64| Some(!std::mem::replace(seen.get_mut(usize::try_from(position).ok()?)?, true));
+    positions.iter().all(|&position| is_new(position) == Some(true))
+}
+
+pub(crate) fn is_permutation(order: &[i64]) -> bool {
+    are_distinct_positions(order, order.len())
+}
+
+pub(crate) fn is_ranked_memref(cx: &Context, ty: Type) -> bool {
+    ty.is_memref(cx) && ty.rank(cx).is_some()
 }
 
 /// That there is a value for each dynamic size of `ty`.
@@ -101,11 +121,11 @@ pub(crate) fn check_shape_operand(op: Op<'_>, result: Type, noun: &str) -> Check
 }
 
 /// How many symbols the layout of a memref has, unless it is a dialect's.
-pub(crate) fn layout_symbols(cx: &ir::Context, ty: Type) -> Option<usize> {
+pub(crate) fn layout_symbols(cx: &Context, ty: Type) -> Option<usize> {
     Some(match ty.layout(cx).map(|layout| layout.kind(cx)) {
         _ if ty.has_identity_layout(cx)? => 0,
-        Some(ir::AttrKind::AffineMap(map)) => map.symbols as usize,
-        Some(ir::AttrKind::Strided { strides, offset }) => dynamic_count(strides) + usize::from(*offset == DYNAMIC),
+        Some(AttrKind::AffineMap(map)) => map.symbols as usize,
+        Some(AttrKind::Strided { strides, offset }) => dynamic_count(strides) + usize::from(*offset == DYNAMIC),
         _ => return None,
     })
 }
@@ -118,7 +138,7 @@ pub(crate) fn check_index_count(op: Op<'_>, shaped: Type, indices: &str) -> Chec
 }
 
 /// Whether neighbours in a memref's last dimension are neighbours in memory. `None` if the layout is a dialect's.
-pub(crate) fn has_unit_inner_stride(cx: &ir::Context, memref: Type) -> Option<bool> {
+pub(crate) fn has_unit_inner_stride(cx: &Context, memref: Type) -> Option<bool> {
     let has_unit_stride =
         || memref.strided(cx).is_some_and(|layout| layout.strides.last().is_none_or(|last| *last == 1));
     Some(memref.has_identity_layout(cx)? || has_unit_stride())

@@ -36,11 +36,11 @@ pub(crate) fn register(hooks: &mut Hooks) {
     verify::register(&mut hooks.verify);
 }
 
-pub fn map_of<'a>(op: Op<'a>, name: &str) -> Option<&'a AffineMap> {
+pub(crate) fn map_of<'a>(op: Op<'a>, name: &str) -> Option<&'a AffineMap> {
     op.attr(name)?.as_affine_map(op.cx())
 }
 
-pub fn condition_of(op: Op<'_>) -> Option<&IntegerSet> {
+pub(crate) fn condition_of(op: Op<'_>) -> Option<&IntegerSet> {
     if let AttrKind::IntegerSet(set) = op.attr("condition")?.kind(op.cx()) { Some(set) } else { None }
 }
 

@@ -5,10 +5,11 @@ use rustc_hash::FxHashMap;
 use syntax::{AffineValues, Brackets, Hooks, OpState, Parsed, Parser, Tok, Use};
 
 use super::{DMA_MAPS, FOR_BOUNDS, PARALLEL_BOUNDS, REDUCTIONS};
-use crate::memref::syntax::{parse_prefetch_hints, ranked_memref_type};
-use crate::scf::parse::{body, induction_variables, set_types};
-
-const WRONG_ATTRIBUTE: &str = "invalid kind of attribute specified";
+use crate::form_parts::{attr_as, in_parens};
+use crate::memref::syntax::{parse_dma_strides, parse_prefetch_hints, ranked_memref_type};
+use crate::params::integer_array;
+use crate::region_syntax::{induction_variables, parse_branches, parse_iter_args, parse_region, set_types};
+use crate::shaped::is_ranked_memref;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("affine.apply", apply);
@@ -31,18 +32,9 @@ fn inputs<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<(u32, u32)> {
     Ok((dims.len() as u32, symbols.len() as u32))
 }
 
-/// An attribute of the kind that `read` accepts. One that we cannot read makes the op a guess.
-fn attr_as<'a, T>(p: &mut Parser<'a>, ty: Option<Type>, read: impl Fn(&'a AttrKind) -> Option<T>) -> Parsed<(Attr, T)> {
-    let (place, attr) = (p.range(), p.attr_of_type(ty)?);
-    match read(attr.kind(p.cx)) {
-        Some(value) => Ok((attr, value)),
-        None if attr.is_exact() => p.fail_at(place, WRONG_ATTRIBUTE),
-        None => p.give_up(),
-    }
-}
-
 fn map_attr<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<&'a AffineMap> {
-    let (attr, map) = attr_as(p, None, |kind| if let AttrKind::AffineMap(map) = kind { Some(map) } else { None })?;
+    let cx = p.cx;
+    let (attr, map) = attr_as(p, None, |attr| attr.as_affine_map(cx))?;
     p.add_attr(op, "map", attr);
     Ok(map)
 }
@@ -126,10 +118,7 @@ fn prefetch<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn dma_start<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let accesses = DMA_MAPS.iter().map(|map| Access::parse_with_comma(p, op, map)).collect::<Parsed<Vec<_>>>()?;
     let count = p.operand()?;
-    let strides = if p.eat(Tok::Comma) { p.operands(Brackets::None)? } else { Default::default() };
-    if !matches!(strides.len(), 0 | 2) {
-        return p.fail_at(op.name_range, "expected two stride related operands");
-    }
+    let strides = parse_dma_strides(p, op)?;
     let types = p.colon_types()?;
     if types.len() != accesses.len() {
         return p.fail_at(op.name_range, "expected three types");
@@ -145,7 +134,7 @@ fn dma_wait<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let (tag, count, ty) = (Access::parse_with_comma(p, op, "tag_map")?, p.operand()?, p.colon_type()?);
     tag.add_to(op, ty);
     op.add_operand(count, Type::INDEX);
-    if ty.is_exact() && !(ty.is_memref(p.cx) && ty.rank(p.cx).is_some()) {
+    if ty.is_exact() && !is_ranked_memref(p.cx, ty) {
         return p.fail_at(op.name_range, "expected tag to be of memref type");
     }
     Ok(())
@@ -201,8 +190,7 @@ fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let upper = bound(p, op, 1)?;
     let step = if p.eat_keyword("step") { step(p)? } else { p.cx.integer_attr(1, Type::INDEX) };
     p.add_attr(op, "step", step);
-    let ((mut arguments, inits), types) =
-        if p.eat_keyword("iter_args") { (p.assignments()?, p.arrow_types()?) } else { Default::default() };
+    let ((mut arguments, inits), types) = parse_iter_args(p)?;
     if inits.len() != types.len() {
         return p.fail_at(op.name_range, "mismatch between the number of loop-carried values and results");
     }
@@ -211,12 +199,13 @@ fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_results(&types);
     set_types(&mut arguments, &types);
     arguments.insert(0, variable);
-    body(p, op, &arguments, op_name!("affine.yield"))?;
+    parse_region(p, op, &arguments, op_name!("affine.yield"))?;
     p.optional_attr_dict(op)
 }
 
 fn step(p: &mut Parser<'_>) -> Parsed<Attr> {
-    let read = |kind: &AttrKind| if let AttrKind::Integer { value, .. } = kind { Some(*value) } else { None };
+    let cx = p.cx;
+    let read = |attr: Attr| if let AttrKind::Integer { value, .. } = attr.kind(cx) { Some(*value) } else { None };
     match (p.range(), attr_as(p, Some(Type::INDEX), read)?) {
         (place, (_, ..0)) => p.fail_at(place, "expected step to be representable as a positive signed integer"),
         (_, (step, _)) => Ok(step),
@@ -225,10 +214,12 @@ fn step(p: &mut Parser<'_>) -> Parsed<Attr> {
 
 /// `#set(%i)[%n] -> f32 {...} else {...}`.
 fn if_else<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let (attr, set) = attr_as(p, None, |kind| if let AttrKind::IntegerSet(set) = kind { Some(set) } else { None })?;
+    let cx = p.cx;
+    let (attr, set) =
+        attr_as(p, None, |attr| if let AttrKind::IntegerSet(set) = attr.kind(cx) { Some(set) } else { None })?;
     p.add_attr(op, "condition", attr);
     check_counts(p, op, (set.dims, set.symbols), "integer set")?;
-    crate::scf::parse::branches(p, op, op_name!("affine.yield"))
+    parse_branches(p, op, op_name!("affine.yield"))
 }
 
 /// The distinct values of one kind that the bounds of one side name.
@@ -274,8 +265,8 @@ fn parallel_bounds<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, side: usize) ->
 }
 
 fn reduction(p: &mut Parser<'_>) -> Parsed<i64> {
-    let place = p.range();
-    let (attr, ()) = attr_as(p, None, |kind| matches!(kind, AttrKind::String { .. }).then_some(()))?;
+    let (cx, place) = (p.cx, p.range());
+    let (attr, _) = attr_as(p, None, |attr| attr.as_bytes(cx))?;
     match REDUCTIONS.iter().position(|&kind| attr.as_str(p.cx) == Some(kind)) {
         Some(kind) => Ok(kind as i64),
         None => p.fail_at(place, format_args!("invalid reduction value: {}", attr.show(p.cx))),
@@ -294,16 +285,13 @@ fn parallel<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         false => Some(vec![1; variables.len()]),
     };
     let Some(steps) = steps else { return p.fail_at(op.name_range, "steps must be constant integers") };
-    let mut reductions = Vec::new();
-    if p.eat_keyword("reduce") {
-        p.expect(Tok::LParen)?;
-        reductions = p.collect(Brackets::None, reduction)?;
-        p.expect(Tok::RParen)?;
-    }
-    for (name, numbers) in [("steps", steps), ("reductions", reductions)] {
-        p.add_attr(op, name, cx.array_attr(numbers.into_iter().map(|number| cx.integer_attr(number, Type::I64))));
-    }
+    let reductions = match p.eat_keyword("reduce") {
+        true => in_parens(p, |p| p.collect(Brackets::None, reduction))?,
+        false => Vec::new(),
+    };
+    p.add_attr(op, "steps", integer_array(cx, steps));
+    p.add_attr(op, "reductions", integer_array(cx, reductions));
     op.add_results(&p.optional_arrow_types()?);
-    body(p, op, &variables, op_name!("affine.yield"))?;
+    parse_region(p, op, &variables, op_name!("affine.yield"))?;
     p.optional_attr_dict(op)
 }

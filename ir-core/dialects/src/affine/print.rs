@@ -6,8 +6,9 @@ use ir::{AffineExpr, AffineMap, Checked, Op, Type, Values, op_name};
 use syntax::{Hooks, Printer, write_affine_expr};
 
 use super::{DMA_MAPS, FOR_BOUNDS, PARALLEL_BOUNDS, REDUCTIONS, condition_of, map_of, parallel_operands, take};
+use crate::form_parts::{has_only, parenthesized, print_colon_type};
 use crate::memref::syntax::print_prefetch_hints;
-use crate::scf::print::{assignments, body, branches, parenthesized, parenthesized_results};
+use crate::region_syntax::{print_assignments, print_branches, print_region, print_result_list};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.print_op(["affine.apply", "affine.max", "affine.min"], apply);
@@ -86,15 +87,13 @@ fn prefetch<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let memref = access(p, op, "map", &mut op.operands())?;
     print_prefetch_hints(p, op)?;
     p.attr_dict(op, &["map", "isWrite", "localityHint", "isDataCache"]);
-    p.text(" : ");
-    p.ty(memref);
+    print_colon_type(p, memref);
     Some(())
 }
 
 fn dma<'a>(p: &mut Printer<'a>, op: Op<'a>, maps: &[&str]) -> Checked {
-    // The parsers take no other attributes.
-    let mut values = (op.attrs().count() == maps.len()).then(|| op.operands())?;
-    let mut types = Vec::new();
+    has_only(op, maps)?;
+    let (mut values, mut types) = (op.operands(), Vec::new());
     for map in maps {
         types.push(access(p, op, map, &mut values)?);
         p.text(",");
@@ -126,9 +125,9 @@ fn for_loop<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     if let Some(step) = op.int_attr("step").filter(|step| *step != 1) {
         p.write(format_args!(" step {step}"));
     }
-    assignments(p, " iter_args", arguments, op.operand_group("inits"));
-    parenthesized_results(p, op);
-    body(p, op, 0, op_name!("affine.yield"))?;
+    print_assignments(p, " iter_args", arguments, op.operand_group("inits"));
+    print_result_list(p, op.results());
+    print_region(p, op, 0, op_name!("affine.yield"))?;
     p.attr_dict(op, &["lowerBoundMap", "upperBoundMap", "step", "operandSegmentSizes"]);
     Some(())
 }
@@ -138,7 +137,7 @@ fn if_else<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.attr(op.attr("condition")?);
     inputs(p, condition_of(op)?.dims, op.operands())?;
     p.optional_arrow_types(op.results().types());
-    branches(p, op, op_name!("affine.yield"))?;
+    print_branches(p, op, op_name!("affine.yield"))?;
     p.attr_dict(op, &["condition"]);
     Some(())
 }
@@ -170,8 +169,8 @@ fn parallel<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
         })?;
         p.text(")");
     }
-    parenthesized_results(p, op);
-    body(p, op, 0, op_name!("affine.yield"))?;
+    print_result_list(p, op.results());
+    print_region(p, op, 0, op_name!("affine.yield"))?;
     let [(lower, lower_groups), (upper, upper_groups)] = PARALLEL_BOUNDS;
     p.attr_dict(op, &[lower, lower_groups, upper, upper_groups, "steps", "reductions"]);
     Some(())

@@ -7,7 +7,7 @@ use super::scope::Scope;
 use super::{
     DMA_MAPS, FOR_BOUNDS, PARALLEL_BOUNDS, REDUCTIONS, condition_of, map_of, parallel_operands, take, trip_count,
 };
-use crate::shaped::dynamic_count;
+use crate::shaped::{dynamic_count, is_ranked_memref};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -131,7 +131,7 @@ fn prefetch(op: Op<'_>) -> Checked {
 /// Takes a memref and the inputs of its map off the front of `values`, and gives the inputs.
 fn dma_indices<'a>(op: Op<'a>, values: &mut Values<'a>, map: &str, noun: &str) -> Option<Values<'a>> {
     let (cx, ty) = (op.cx(), values.next()?.ty());
-    ensure!(op, ty.is_memref(cx) && ty.rank(cx).is_some(), "expected DMA {noun} to be of memref type");
+    ensure!(op, is_ranked_memref(cx, ty), "expected DMA {noun} to be of memref type");
     take(values, map_of(op, map)?.inputs())
 }
 

@@ -7,6 +7,7 @@ use verify::{Hook, Types};
 use super::elements;
 use crate::enum_attrs::enum_attr;
 use crate::gpu::{address_space, is_workgroup_memory};
+use crate::params::type_at;
 use crate::shaped::has_unit_inner_stride;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
@@ -104,8 +105,7 @@ fn transpose_load(op: Op<'_>) -> Checked {
 }
 
 pub(super) fn gather_base(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
-    let type_at = |at: usize| (*params.get(at)?)?.as_type(cx);
-    let (Some(element), Some(index)) = (type_at(0), type_at(1)) else { return Ok(()) };
+    let (Some(element), Some(index)) = (type_at(cx, params, 0), type_at(cx, params, 1)) else { return Ok(()) };
     if let Some(width) = element.bit_width(cx).filter(|width| !is_transferable(*width)) {
         let (element, bytes) = (element.quoted(cx), width / 8);
         return Err(format!("element type must be 1, 2, 4, or 8 bytes wide but type {element} is {bytes} bytes wide."));

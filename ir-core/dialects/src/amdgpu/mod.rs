@@ -8,14 +8,13 @@ use ir::{Checked, Context, Type};
 use syntax::{Directive, Filled, Parsed, Parser, Printer, Slot, Slots};
 
 use crate::Hooks;
-use crate::requirements::add_complete;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     let sizes = Directive::new("MNKDimensionList", &[Slot::Attr, Slot::Attr, Slot::Attr], parse_sizes);
     hooks.syntax.directive("amdgpu", sizes.printed_by(print_sizes));
     hooks.syntax.verify_type("amdgpu.tdm_gather_base", memory::gather_base);
     hooks.infer_results("amdgpu.fat_raw_buffer_cast", memory::infer_buffer);
-    [lanes::ALL, matrices::ALL, memory::ALL].into_iter().for_each(|checks| add_complete(&mut hooks.verify, checks));
+    hooks.verify.whole_ops(&[lanes::ALL, matrices::ALL, memory::ALL].concat());
 }
 
 /// `16x16x4`.

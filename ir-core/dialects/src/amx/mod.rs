@@ -1,11 +1,10 @@
 //! `amx`.
 
-use std::fmt::{self, Formatter};
-
-use ir::{Attr, Checked, Context, Op, Type, def_name, ensure};
-use syntax::{Parsed, Parser, Syntax, Tok};
+use ir::{Checked, Op, Type, def_name, ensure};
+use syntax::{Parsed, Parser};
 
 use crate::Hooks;
+use crate::def_syntax::{in_angles, parse_shaped, print_shaped};
 use crate::shaped::{check_index_count, has_unit_inner_stride};
 
 const MAX_ROWS: i64 = 16;
@@ -15,7 +14,7 @@ const GROUP_BITS: i64 = 32;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.syntax.parse_type("amx.tile", parse_tile);
-    hooks.syntax.print_type("amx.tile", write_tile);
+    hooks.syntax.print_type("amx.tile", print_shaped);
     hooks.verify.whole_ops(&[
         ("amx.tile_load", |op| access(op, op.result_at(0)?.ty())),
         ("amx.tile_mulf", multiply),
@@ -27,19 +26,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
 /// `<16x32xbf16>`.
 fn parse_tile(p: &mut Parser<'_>) -> Parsed<Type> {
-    let cx = p.cx;
-    p.expect(Tok::Less)?;
-    let shape = cx.array_attr(p.dimension_list(false, true)?.into_iter().map(|size| cx.integer_attr(size, Type::I64)));
-    let element = cx.type_attr(p.ty()?);
-    p.expect(Tok::Greater)?;
-    Ok(cx.dialect_type(def_name!("amx.tile"), &[Some(shape), Some(element)]))
-}
-
-fn write_tile(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
-    let [Some(shape), Some(element)] = *params else { return Ok(()) };
-    out.write_str("<")?;
-    shape.as_int_array(cx).iter().flatten().try_for_each(|size| write!(out, "{size}x"))?;
-    write!(out, "{}>", element.show(cx))
+    in_angles(p, |p| parse_shaped(p, false)).map(|params| p.cx.dialect_type(def_name!("amx.tile"), &params))
 }
 
 struct Tile {

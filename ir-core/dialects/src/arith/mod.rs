@@ -4,9 +4,10 @@ mod casts;
 pub(crate) mod fold;
 mod select;
 
-use ir::{AttrKind, Checked, DenseData, Op, Type, ensure};
+use ir::{AttrKind, Checked, Op, Type, ensure};
 
 use crate::Hooks;
+use crate::attr_classes::{is_elements_attr, is_number_attr, is_splat_attr};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     casts::register(&mut hooks.verify);
@@ -23,19 +24,15 @@ pub(crate) fn register(hooks: &mut Hooks) {
 fn verify_constant(op: Op<'_>) -> Checked {
     let (cx, ty) = (op.cx(), op.result_at(0)?.ty());
     ensure!(op, !ty.is_integer(cx) || ty.is_signless_integer(cx), "integer return type must be signless");
-    let is_splat = match op.attr("value")?.kind(cx) {
-        AttrKind::Integer { .. } | AttrKind::BigInteger { .. } | AttrKind::Float { .. } => return Some(()),
-        AttrKind::DenseElements { data: DenseData::Bytes(bytes), .. } if ty.is_scalable(cx) => {
-            bytes.len() <= ty.element(cx)?.bit_width(cx).unwrap_or(64).div_ceil(8) as usize
-        }
-        AttrKind::DenseElements { .. } => return Some(()),
-        AttrKind::SparseElements { .. } | AttrKind::DenseResource { .. } => false,
-        AttrKind::Dialect(found) if cx.registry.attr_def(found.def)?.has_trait("ElementsAttr") => false,
-        _ => return op.op_error("value must be an integer, float, or elements attribute").emit(),
+    let value = op.attr("value")?;
+    let is_elements = match value.instance(cx) {
+        Some(instance) => cx.registry.attr_def(instance.def)?.has_trait("ElementsAttr"),
+        None => is_elements_attr(cx, value)?,
     };
+    ensure!(op, is_elements || is_number_attr(cx, value), "value must be an integer, float, or elements attribute");
     ensure!(
         op,
-        is_splat || !ty.is_scalable(cx),
+        !ty.is_scalable(cx) || is_splat_attr(cx, value)?,
         "intializing scalable vectors with elements attribute is not supported unless it's a vector splat"
     );
     Some(())

@@ -4,10 +4,10 @@ use ir::{Checked, Op, Type, ensure};
 use syntax::{Brackets, OpState, Parsed, Parser, Printer, Tok};
 
 use crate::Hooks;
+use crate::form_parts::add_form;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.parse_op("arith.select", parse);
-    hooks.syntax.print_op("arith.select", print);
+    add_form(&mut hooks.syntax, "arith.select", parse, print);
     hooks.verify.op("arith.select", verify).complete("arith.select");
 }
 

@@ -6,6 +6,7 @@ mod verify;
 use ir::{Context, Type, def_name};
 
 use crate::Hooks;
+use crate::params::held_type;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     syntax::register(&mut hooks.syntax);
@@ -18,5 +19,5 @@ fn token(cx: &Context) -> Type {
 
 /// The `T` of an `!async.value<T>`.
 fn payload(cx: &Context, ty: Type) -> Option<Type> {
-    (*ty.params_of(cx, def_name!("async.value"))?.first()?)?.as_type(cx)
+    held_type(cx, ty, def_name!("async.value"))
 }

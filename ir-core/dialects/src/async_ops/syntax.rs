@@ -1,24 +1,22 @@
 //! The hand-written syntax of `async`.
 
 use ir::{Checked, Op, Type, def_name};
-use syntax::{Brackets, Directive, Hooks, OpState, Parsed, Parser, Printer, Slot, Slots, Tok};
+use syntax::{Brackets, Directive, Hooks, OpState, Parsed, Parser, Printer, Slot, Slots};
 
 use super::{payload, token};
-use crate::{function_syntax, scf};
+use crate::def_syntax::{in_angles, print_params};
+use crate::form_parts::add_form;
+use crate::function_syntax;
+use crate::params::type_holding;
+use crate::region_syntax::print_region;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_type("async.value", |p| {
-        let ty = p.expect(Tok::Less).and_then(|()| p.ty())?;
-        p.expect(Tok::Greater)?;
-        Ok(p.cx.dialect_type(def_name!("async.value"), &[Some(p.cx.type_attr(ty))]))
+        in_angles(p, Parser::ty).map(|held| type_holding(p.cx, def_name!("async.value"), held))
     });
-    hooks.print_type("async.value", |_, cx, params, out| {
-        params.iter().flatten().try_for_each(|ty| write!(out, "<{}>", ty.show(cx)))
-    });
-    hooks.parse_op("async.func", function_syntax::parse_function);
-    hooks.print_op("async.func", function_syntax::print_function);
-    hooks.parse_op("async.execute", parse_execute);
-    hooks.print_op("async.execute", print_execute);
+    hooks.print_type("async.value", print_params);
+    add_form(hooks, "async.func", function_syntax::parse_function, function_syntax::print_function);
+    add_form(hooks, "async.execute", parse_execute, print_execute);
     let awaited = Directive::new("AwaitResultType", &[Slot::Type, Slot::Type], awaited_type);
     hooks.directive("async", awaited.printed_by(|out, filled| filled.values(0).get(0).map(|it| out.ty(it.ty()))));
 }
@@ -70,5 +68,5 @@ fn print_execute<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.optional_arrow_types(op.result_group("bodyResults").types());
     out.attr_dict_with_keyword(op, &["operandSegmentSizes"]);
     // The parser adds no terminator, so it is always shown.
-    scf::print::body(out, op, 0, None)
+    print_region(out, op, 0, None)
 }

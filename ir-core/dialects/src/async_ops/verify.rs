@@ -6,6 +6,8 @@ use verify::{Hooks, RegionEdge, RegionEdges};
 
 use super::{payload, token};
 use crate::func::verify::check_call;
+use crate::function_syntax::signature_of;
+use crate::related_ops::declaration;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -52,7 +54,7 @@ fn awaited(op: Op<'_>) -> Checked {
 
 fn function(op: Op<'_>) -> Checked {
     let cx = op.cx();
-    let (_, results) = op.type_attr("function_type")?.as_function(cx)?;
+    let (_, results) = signature_of(op)?;
     ensure!(op, !results.is_empty(), "result is expected to be at least of size 1, but got 0");
     for (place, &ty) in (1..).zip(results) {
         let is_token = ty == token(cx);
@@ -69,7 +71,7 @@ fn function(op: Op<'_>) -> Checked {
 
 fn returned_types(op: Op<'_>) -> Checked {
     let cx = op.cx();
-    let (_, results) = op.parent()?.type_attr("function_type")?.as_function(cx)?;
+    let (_, results) = signature_of(op.parent()?)?;
     let values = results.strip_prefix(&[token(cx)]).unwrap_or(results);
     let payloads: verify::Types = values.iter().map(|ty| payload(cx, *ty)).collect::<Option<_>>()?;
     ensure!(
@@ -82,7 +84,7 @@ fn returned_types(op: Op<'_>) -> Checked {
 
 fn call(op: Op<'_>) -> Checked {
     let reference = op.attr("callee")?;
-    if let Some(callee) = op.lookup_symbol(reference).filter(|found| found.is(op_name!("async.func"))) {
+    if let Some(callee) = declaration(op, reference, op_name!("async.func")) {
         return check_call(op, callee);
     }
     let name = reference.symbol_leaf(op.cx())?;

@@ -9,6 +9,7 @@ use ir::spec::Datum;
 use ir::{Context, Type};
 
 use crate::Hooks;
+use crate::natives::of_type;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     syntax::register(&mut hooks.syntax);
@@ -22,7 +23,5 @@ pub(crate) fn register(hooks: &mut Hooks) {
 
 /// C++ attaches these interfaces to builtin types, and may do so to those of any dialect.
 fn is_like<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(Type, &Context) -> bool) -> Datum<'a> {
-    let ty = arguments.first().and_then(Datum::as_type);
-    let builtin = ty.filter(|&ty| test(ty, cx) || ty.is_exact() && ty.instance(cx).is_none());
-    builtin.map_or(Datum::Unknown, |ty| Datum::Bool(test(ty, cx)))
+    of_type(arguments, |ty| (test(ty, cx) || ty.is_exact() && ty.instance(cx).is_none()).then(|| test(ty, cx)))
 }

@@ -3,22 +3,17 @@
 use ir::{Checked, Op, Type};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
+use crate::form_parts::{add_form, in_parens, parenthesized, print_colon_type};
+
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("bufferization.alloc_tensor", parse_alloc_tensor);
-    hooks.print_op("bufferization.alloc_tensor", print_alloc_tensor);
+    add_form(hooks, "bufferization.alloc_tensor", parse_alloc_tensor, print_alloc_tensor);
 }
 
 /// `(%size) copy(%tensor) size_hint = %hint : type`.
 fn parse_alloc_tensor<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.expect(Tok::LParen)?;
-    let sizes = p.operands(Brackets::None)?;
-    p.expect(Tok::RParen)?;
-    let (mut copy, mut hint) = (None, None);
-    if p.eat_keyword("copy") {
-        p.expect(Tok::LParen)?;
-        copy = Some(p.operand()?);
-        p.expect(Tok::RParen)?;
-    }
+    let sizes = in_parens(p, |p| p.operands(Brackets::None))?;
+    let copy = p.eat_keyword("copy").then(|| in_parens(p, Parser::operand)).transpose()?;
+    let mut hint = None;
     if p.eat_keyword("size_hint") {
         p.expect(Tok::Equal)?;
         hint = Some(p.operand()?);
@@ -38,9 +33,7 @@ fn parse_alloc_tensor<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_alloc_tensor<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    p.text("(");
-    p.values(op.operand_group("dynamic_sizes"));
-    p.text(")");
+    parenthesized(p, "", op.operand_group("dynamic_sizes"));
     for (name, before, after) in [("copy", " copy(", ")"), ("size_hint", " size_hint=", "")] {
         if let Some(value) = op.operand(name) {
             p.text(before);
@@ -49,7 +42,6 @@ fn print_alloc_tensor<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
         }
     }
     p.attr_dict(op, &["operandSegmentSizes"]);
-    p.text(" : ");
-    p.ty(op.result_at(0)?.ty());
+    print_colon_type(p, op.result_at(0)?.ty());
     Some(())
 }

@@ -1,6 +1,6 @@
 //! The folders of `complex`.
 
-use ir::{AttrKind, Op, OpName, Value, op_name};
+use ir::{AttrKind, Op, OpName, op_name};
 
 use crate::fold::*;
 
@@ -17,14 +17,14 @@ pub(crate) fn register(folders: &mut Folders) {
         let whole = made_by(re, op_name!("complex.re"))?.operand_at(0)?;
         (whole == made_by(im, op_name!("complex.im"))?.operand_at(0)?).then(|| whole.into())
     });
-    folders.add("complex.bitcast", |op| {
-        op.operand_at(0).filter(|_| op.operands().types().eq(op.results().types())).map(Fold::from)
-    });
+    folders.add("complex.bitcast", shaped::unchanged);
     folders.add("complex.add", |op| {
         let ((lhs, rhs), subtraction) = (sides(op)?, op_name!("complex.sub"));
-        undone(lhs, subtraction, rhs).or_else(|| undone(rhs, subtraction, lhs))
+        lhs_beside(lhs, subtraction, rhs).or_else(|| lhs_beside(rhs, subtraction, lhs)).map(Fold::from)
     });
-    folders.add("complex.sub", |op| undone(op.operand_at(0)?, op_name!("complex.add"), op.operand_at(1)?));
+    folders.add("complex.sub", |op| {
+        lhs_beside(op.operand_at(0)?, op_name!("complex.add"), op.operand_at(1)?).map(Fold::from)
+    });
     folders.add(["complex.add", "complex.sub"], |op| identity(op, 0.0));
     folders.add(["complex.mul", "complex.div"], |op| identity(op, 1.0));
 }
@@ -35,11 +35,6 @@ fn part(op: Op<'_>, index: usize) -> Option<Fold> {
         Some(parts) => parts.get(index).map(|&part| part.into()),
         None => made_by(whole, op_name!("complex.create"))?.operand_at(index).map(Fold::from),
     }
-}
-
-/// `a`, if `value` is the op `name` of `a` and `operand`.
-fn undone(value: Value<'_>, name: OpName, operand: Value<'_>) -> Option<Fold> {
-    sides(made_by(value, name)?).filter(|(_, rhs)| rhs.id == operand.id).map(|(lhs, _)| lhs.into())
 }
 
 /// The left operand, if the right one is this real number.

@@ -8,6 +8,8 @@ use ir::{Attr, AttrKind, Checked, Context, FloatKind, Op, Type, TypeKind, def_na
 use syntax::{Parsed, Parser, Syntax, Tok};
 
 use crate::Hooks;
+use crate::attr_classes::is_number_attr;
+use crate::params::param_at;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     hooks.syntax.parse_attr("complex.number", parse_number);
@@ -35,7 +37,7 @@ fn parse_number(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
 }
 
 fn print_number(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let part = |index: usize| match params.get(index).copied()??.kind(cx) {
+    let part = |index: usize| match param_at(params, index)?.kind(cx) {
         &AttrKind::Float { bits, ty } => {
             let kind = ty.float_kind(cx)?;
             let text = syntax::float_text(kind, bits);
@@ -53,10 +55,7 @@ fn verify_constant(op: Op<'_>) -> Checked {
     let &[real, imaginary] = op.array_attr("value")? else {
         return op.op_error("requires 'value' to be a complex constant, represented as array of two values").emit();
     };
-    let number_type = |attr: Attr| match attr.kind(cx) {
-        AttrKind::Float { ty, .. } | AttrKind::Integer { ty, .. } | AttrKind::BigInteger { ty, .. } => Some(*ty),
-        _ => None,
-    };
+    let number_type = |attr: Attr| attr.ty(cx).filter(|_| is_number_attr(cx, attr));
     let Some((real, imaginary)) = number_type(real).zip(number_type(imaginary)) else {
         return op.op_error("requires attribute's elements to be float or integer attributes").emit();
     };

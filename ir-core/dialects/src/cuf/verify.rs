@@ -5,23 +5,20 @@ use verify::Hooks;
 
 use crate::enum_attrs::keyword;
 use crate::fir::types::{FirType, Kind};
-use crate::requirements::add_complete;
+use crate::related_ops::enclosing;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("cuf.alloc", memory_kind),
-            ("cuf.free", memory_kind),
-            ("cuf.allocate", allocate),
-            ("cuf.deallocate", deallocate),
-            ("cuf.data_transfer", transfer),
-            ("cuf.kernel", kernel),
-            ("cuf.kernel_launch", stream),
-            ("cuf.stream_cast", stream),
-            ("cuf.register_kernel", register_kernel),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("cuf.alloc", memory_kind),
+        ("cuf.free", memory_kind),
+        ("cuf.allocate", allocate),
+        ("cuf.deallocate", deallocate),
+        ("cuf.data_transfer", transfer),
+        ("cuf.kernel", kernel),
+        ("cuf.kernel_launch", stream),
+        ("cuf.stream_cast", stream),
+        ("cuf.register_kernel", register_kernel),
+    ]);
 }
 
 fn memory_kind(op: Op<'_>) -> Checked {
@@ -93,7 +90,7 @@ fn register_kernel(op: Op<'_>) -> Checked {
     let path = op.attr("name")?.as_symbol_ref(op.cx())?;
     let (module_name, kernel_name) = (*path.first()?, *path.last()?);
     ensure!(op, module_name != kernel_name, "expect a module and a kernel name");
-    let host = op.ancestors().find(|outer| outer.is(op_name!("builtin.module")))?;
+    let host = enclosing(op, op_name!("builtin.module"))?;
     let module = match host.lookup_symbol_inside(module_name) {
         Some(binary) if binary.is(op_name!("gpu.binary")) => return Some(()),
         Some(module) if module.is(op_name!("gpu.module")) => module,

@@ -7,13 +7,12 @@ use rustc_hash::FxHashSet;
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok};
 
 use super::{Entry, entries};
+use crate::def_syntax::{print_params, write_list};
+use crate::form_parts::attr_as;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_attr("dlti.dl_entry", |p, _| parse_entry(p));
-    hooks.print_attr("dlti.dl_entry", |_, cx, params, out| match params {
-        [Some(key), Some(value)] => write!(out, "<{}, {}>", key.show(cx), value.show(cx)),
-        _ => Ok(()),
-    });
+    hooks.print_attr("dlti.dl_entry", print_params);
     hooks.parse_attr("dlti.map", |p, _| parse_list(p, def_name!("dlti.map"), Keys::Any));
     hooks.parse_attr("dlti.dl_spec", |p, _| parse_list(p, def_name!("dlti.dl_spec"), Keys::Any));
     hooks.parse_attr("dlti.target_device_spec", |p, _| {
@@ -65,12 +64,8 @@ fn parse_list(p: &mut Parser<'_>, def: DefName, keys: Keys) -> Parsed<Attr> {
         if let Some(key) = optional_key(p, keys)? {
             return entry_with_key(p, key, Tok::Equal);
         }
-        let (start, entry) = (p.range(), p.attr()?);
-        match entry.is(p.cx, def_name!("dlti.dl_entry")) {
-            true => Ok(entry),
-            false if entry.is_exact() => p.fail_at(start, "invalid kind of attribute specified"),
-            false => p.give_up(),
-        }
+        let cx = p.cx;
+        attr_as(p, None, |entry| entry.params_of(cx, def_name!("dlti.dl_entry"))).map(|(entry, _)| entry)
     })?;
     if list.is_empty() && keys == Keys::Strings {
         return p.fail_at(open, "no DLTI entries provided");
@@ -80,9 +75,7 @@ fn parse_list(p: &mut Parser<'_>, def: DefName, keys: Keys) -> Parsed<Attr> {
 
 fn print_list(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut fmt::Formatter<'_>) -> fmt::Result {
     out.write_str("<")?;
-    for (index, Entry { key, value, .. }) in entries(cx, params).enumerate() {
-        write!(out, "{}{} = {}", if index == 0 { "" } else { ", " }, key.show(cx), value.show(cx))?;
-    }
+    write_list(entries(cx, params).map(|entry| format!("{} = {}", entry.key.show(cx), entry.value.show(cx))), out)?;
     out.write_str(">")
 }
 

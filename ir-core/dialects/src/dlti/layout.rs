@@ -4,6 +4,7 @@ use ir::{Attr, AttrKind, Checked, Context, DefName, Op, OpName, Type, def_name, 
 use rustc_hash::FxHashMap;
 
 use super::{Entry, entries};
+use crate::attr_classes::is_integer_attr;
 
 pub(super) fn check_attribute(op: Op<'_>, name: &str, value: Attr) -> Checked {
     if !matches!(name, "dlti.dl_spec" | "dlti.target_system_spec" | "dlti.map") {
@@ -82,7 +83,7 @@ fn check_type_entry(op: Op<'_>, ty: Type, entry: Entry) -> Checked {
         _ => None,
     };
     if ty == Type::INDEX {
-        let is_integer = matches!(entry.value.kind(cx), AttrKind::Integer { .. } | AttrKind::BigInteger { .. });
+        let is_integer = is_integer_attr(cx, entry.value);
         ensure_plain!(op, is_integer, "expected integer attribute in the data layout entry for {key}");
         return Some(());
     }

@@ -8,6 +8,7 @@ mod layout;
 use ir::{Attr, Context, def_name};
 
 use crate::Hooks;
+use crate::params::list_at;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     attributes::register(&mut hooks.syntax);
@@ -28,7 +29,7 @@ struct Entry {
 
 /// The entries among the parameters of a map or a spec.
 fn entries<'a>(cx: &'a Context, params: &[Option<Attr>]) -> impl Iterator<Item = Entry> + Clone + use<'a> {
-    let list = params.first().and_then(|list| list.as_ref()?.as_array(cx)).unwrap_or_default();
+    let list = list_at(cx, params, 0);
     list.iter().filter_map(|&whole| match *whole.params_of(cx, def_name!("dlti.dl_entry"))? {
         [Some(key), Some(value)] => Some(Entry { whole, key, value }),
         _ => None,

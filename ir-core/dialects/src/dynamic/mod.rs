@@ -15,6 +15,7 @@ pub use load::load;
 use syntax::{Brackets, Parsed, Parser, Syntax};
 
 use crate::Hooks;
+use crate::def_syntax::print_params;
 
 const TRAIT: &str = "DefinedInIrdl";
 
@@ -132,7 +133,6 @@ fn parameters(p: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parsed {
     Ok(())
 }
 
-fn print_parameters(_: &Syntax, cx: &Context, arguments: &[Option<Attr>], out: &mut Formatter) -> fmt::Result {
-    let shown: Vec<String> = arguments[1..].iter().flatten().map(|value| value.show(cx).to_string()).collect();
-    if shown.is_empty() { Ok(()) } else { write!(out, "<{}>", shown.join(", ")) }
+fn print_parameters(syntax: &Syntax, cx: &Context, arguments: &[Option<Attr>], out: &mut Formatter) -> fmt::Result {
+    if arguments.len() > 1 { print_params(syntax, cx, &arguments[1..], out) } else { Ok(()) }
 }

@@ -2,10 +2,13 @@
 
 use std::fmt::Display;
 
-use ir::{AttrKind, Checked, Op, OpName, Rule, def_name, ensure, ensure_plain, op_name};
+use ir::{Checked, Op, OpName, Rule, def_name, ensure, ensure_plain, op_name};
 use verify::Hooks;
 
 use super::types::{held, initializer_type, is_array, is_supported};
+use crate::attr_classes::{is_elements_attr, is_number_attr};
+use crate::function_syntax::signature_of;
+use crate::related_ops::{declaration, enclosing};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -21,7 +24,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         .symbol_uses("emitc.get_global", get_global)
         .op("emitc.field", field)
         .op("emitc.get_field", |op| {
-            let is_in_class = op.ancestors().any(|around| around.is(op_name!("emitc.class")));
+            let is_in_class = enclosing(op, op_name!("emitc.class")).is_some();
             ensure!(op, is_in_class, " must be nested within an emitc.class operation");
             Some(())
         })
@@ -32,13 +35,13 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 /// The op of this kind that an attribute names. `missing` is the error if there is none.
 fn named<'a>(op: Op<'a>, attribute: &str, kind: OpName, missing: impl Display) -> Option<Op<'a>> {
-    let found = op.lookup_symbol(op.attr(attribute)?).filter(|found| found.is(kind));
+    let found = declaration(op, op.attr(attribute)?, kind);
     found.or_else(|| op.op_error(missing).rule(Rule::InvalidSymbol).emit())
 }
 
 fn function(op: Op<'_>) -> Checked {
     let cx = op.cx();
-    let (inputs, results) = op.type_attr("function_type")?.as_function(cx)?;
+    let (inputs, results) = signature_of(op)?;
     ensure!(op, inputs.iter().all(|&input| held(cx, input).is_none()), "cannot have lvalue type as argument");
     ensure!(op, results.len() <= 1, "requires zero or exactly one result, but has {}", results.len());
     ensure!(op, !is_array(cx, *results.first()?), "cannot return array type");
@@ -47,7 +50,7 @@ fn function(op: Op<'_>) -> Checked {
 
 fn returned(op: Op<'_>) -> Checked {
     let (cx, function) = (op.cx(), op.parent()?);
-    let (name, (_, results)) = (function.symbol_name()?, function.type_attr("function_type")?.as_function(cx)?);
+    let (name, (_, results)) = (function.symbol_name()?, signature_of(function)?);
     let (found, wanted) = (op.operands().len(), results.len());
     ensure!(op, found == wanted, "has {found} operands, but enclosing function (@{name}) returns {wanted}");
     let (found, wanted) = (op.operand_at(0)?.ty(), *results.first()?);
@@ -67,20 +70,18 @@ fn named_function<'a>(op: Op<'a>, attribute: &str) -> Option<Op<'a>> {
 }
 
 fn global(op: Op<'_>) -> Checked {
-    use AttrKind::{BigInteger, DenseElements, DenseResource, Float, Integer, SparseElements};
     let (cx, ty) = (op.cx(), op.type_attr("type")?);
     if let Some(value) = op.attr("initial_value").filter(|value| !value.is(cx, def_name!("emitc.opaque"))) {
-        let (found, wanted) = match value.kind(cx) {
-            Integer { ty: found, .. } | BigInteger { ty: found, .. } | Float { ty: found, .. } => (*found, ty),
-            DenseElements { ty: found, .. } | SparseElements { ty: found, .. } | DenseResource { ty: found, .. } => {
-                ensure!(op, is_array(cx, ty), "expected array type, but got {}", ty.quoted(cx));
-                (*found, initializer_type(cx, ty))
-            }
-            _ => {
-                let rule = "initial value should be a integer, float, elements or opaque attribute";
-                return op.op_error(format_args!("{rule}, but got {}", value.show(cx))).emit();
-            }
+        let wanted = if is_number_attr(cx, value) {
+            ty
+        } else if is_elements_attr(cx, value) == Some(true) {
+            ensure!(op, is_array(cx, ty), "expected array type, but got {}", ty.quoted(cx));
+            initializer_type(cx, ty)
+        } else {
+            let rule = "initial value should be a integer, float, elements or opaque attribute";
+            return op.op_error(format_args!("{rule}, but got {}", value.show(cx))).emit();
         };
+        let found = value.ty(cx)?;
         ensure!(
             op,
             found == wanted,

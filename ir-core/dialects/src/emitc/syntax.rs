@@ -1,26 +1,25 @@
 //! The hand-written syntax of `emitc`.
 
-use ir::{Attr, AttrKind, Checked, Op, Type, def_name, op_name};
+use ir::{Attr, Checked, Op, Type, def_name, op_name};
 use syntax::{
     Argument, Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok,
 };
 
 use super::types::initializer_type;
+use crate::attr_classes::{is_elements_attr, is_number_attr};
+use crate::form_parts::{add_form, has_only, parse_flag};
+use crate::region_syntax::{
+    parse_branches, parse_counted_range, parse_region, print_branches, print_counted_range, print_region,
+};
 use crate::{function_syntax, scf};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("emitc.do", parse_do);
-    hooks.print_op("emitc.do", print_do);
-    hooks.parse_op("emitc.expression", parse_expression);
-    hooks.print_op("emitc.expression", print_expression);
-    hooks.parse_op("emitc.for", parse_for);
-    hooks.print_op("emitc.for", print_for);
-    hooks.parse_op("emitc.func", function_syntax::parse_function);
-    hooks.print_op("emitc.func", function_syntax::print_function);
-    hooks.parse_op("emitc.if", parse_if);
-    hooks.print_op("emitc.if", print_if);
-    hooks.parse_op("emitc.include", parse_include);
-    hooks.print_op("emitc.include", print_include);
+    add_form(hooks, "emitc.do", parse_do, print_do);
+    add_form(hooks, "emitc.expression", parse_expression, print_expression);
+    add_form(hooks, "emitc.for", parse_for, print_for);
+    add_form(hooks, "emitc.func", function_syntax::parse_function, function_syntax::print_function);
+    add_form(hooks, "emitc.if", parse_if, print_if);
+    add_form(hooks, "emitc.include", parse_include, print_include);
     hooks.directive("emitc", scf::parse::SWITCH_CASES);
     for name in ["EmitCGlobalOpTypeAndInitialValue", "EmitCFieldOpTypeAndInitialValue"] {
         hooks.directive(
@@ -51,9 +50,7 @@ fn print_do<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 /// `%a, %b noinline : (i32, i32) -> i32 {...}`. In the region, the operands' names stand for its arguments.
 fn parse_expression<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let operands = p.operands(Brackets::None)?;
-    if p.eat_keyword("noinline") {
-        p.add_attr(op, "do_not_inline", Attr::UNIT);
-    }
+    parse_flag(p, op, "noinline", "do_not_inline");
     p.expect(Tok::Colon)?;
     let Some((inputs, results)) = p.function_parts()? else { return p.fail("expected function type") };
     p.add_typed_operands(op, &operands, &inputs, p.range())?;
@@ -71,8 +68,7 @@ fn parse_expression<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 
 fn print_expression<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (body, is_kept) = (op.region_at(0)?, op.has_attr("do_not_inline"));
-    // The form has no place for other attributes.
-    (op.attrs().count() == usize::from(is_kept)).then_some(())?;
+    has_only(op, &["do_not_inline"])?;
     p.shadow_arguments(body.entry()?, op.operands())?;
     p.text(" ");
     p.values(op.operands());
@@ -85,24 +81,21 @@ fn print_expression<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// `%i = %lower to %upper step %step : i32 {...}`.
 fn parse_for<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let (variable, bounds) = scf::parse::counted_range(p)?;
+    let (variable, bounds) = parse_counted_range(p)?;
     let ty = if p.eat(Tok::Colon) { p.ty()? } else { Type::INDEX };
     op.add_operands(&bounds, ty);
-    scf::parse::body(p, op, &[Argument::new(variable, ty)], op_name!("emitc.yield"))?;
+    parse_region(p, op, &[Argument::new(variable, ty)], op_name!("emitc.yield"))?;
     p.optional_attr_dict(op)
 }
 
 fn print_for<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    let variable = op.body()?.argument(0)?;
-    for (word, value) in [" ", " = ", " to ", " step "].into_iter().zip([variable].into_iter().chain(op.operands())) {
-        p.text(word);
-        p.value(value);
-    }
-    if variable.ty() != Type::INDEX {
+    p.text(" ");
+    let ty = print_counted_range(p, op)?;
+    if ty != Type::INDEX {
         p.text("  : ");
-        p.ty(variable.ty());
+        p.ty(ty);
     }
-    scf::print::body(p, op, 0, op_name!("emitc.yield"))?;
+    print_region(p, op, 0, op_name!("emitc.yield"))?;
     p.attr_dict(op, &[]);
     Some(())
 }
@@ -113,17 +106,13 @@ fn parse_if<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     if p.at(Tok::Arrow) {
         return p.wrong_token("expected '{' to begin a region");
     }
-    scf::parse::branches(p, op, op_name!("emitc.yield"))
+    parse_branches(p, op, op_name!("emitc.yield"))
 }
 
 fn print_if<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.values(op.operands());
-    scf::print::body(p, op, 0, op_name!("emitc.yield"))?;
-    if !op.region_at(1)?.is_empty() {
-        p.text(" else");
-        scf::print::body(p, op, 1, op_name!("emitc.yield"))?;
-    }
+    print_branches(p, op, op_name!("emitc.yield"))?;
     p.attr_dict(op, &[]);
     Some(())
 }
@@ -147,8 +136,7 @@ fn parse_include<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 
 fn print_include<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let is_standard = op.has_attr("is_standard_include");
-    // The form has no place for other attributes.
-    (op.attrs().count() == 1 + usize::from(is_standard)).then_some(())?;
+    has_only(op, &["include", "is_standard_include"])?;
     p.text(if is_standard { " <" } else { " " });
     p.attr(op.attr("include")?);
     p.text(if is_standard { ">" } else { "" });
@@ -157,22 +145,13 @@ fn print_include<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// `type` or `type = value`.
 fn parse_initialized<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    use AttrKind::{BigInteger, DenseElements, DenseResource, Float, Integer, SparseElements};
     let (cx, ty) = (p.cx, p.ty()?);
     slots.set_attr(0, cx.type_attr(ty));
     if !p.eat(Tok::Equal) {
         return Ok(());
     }
     let value = p.attr_of_type(Some(initializer_type(cx, ty)))?;
-    let is_literal = matches!(
-        value.kind(cx),
-        Integer { .. }
-            | BigInteger { .. }
-            | Float { .. }
-            | DenseElements { .. }
-            | SparseElements { .. }
-            | DenseResource { .. }
-    );
+    let is_literal = is_number_attr(cx, value) || is_elements_attr(cx, value) == Some(true);
     if value.is_exact() && !is_literal && !value.is(cx, def_name!("emitc.opaque")) {
         return p
             .fail_at(slots.op.name_range, "initial value should be a integer, float, elements or opaque attribute");

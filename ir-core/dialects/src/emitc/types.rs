@@ -1,28 +1,28 @@
 //! The types of `emitc`, and which others it can emit.
 
-use std::fmt;
-
-use ir::spec::Datum;
-use ir::{Attr, Context, DefName, Type, TypeKind, def_name};
-use syntax::{Parsed, Parser, Syntax, Tok};
+use ir::{Attr, Context, Type, TypeKind, def_name};
+use syntax::{Parsed, Parser, Tok};
 
 use crate::Hooks;
+use crate::def_syntax::print_shaped;
+use crate::natives::of_exact_type;
+use crate::params::{held_type, integer_array, list_at, type_at};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.natives.push(("emitc::isSupportedEmitCType", |cx, of| holds(cx, of, is_supported)));
-    hooks.natives.push(("emitc::isSupportedFloatType", |cx, of| holds(cx, of, |_, ty| is_float(ty))));
-    hooks.natives.push(("emitc::isIntegerIndexOrOpaqueType", |cx, of| holds(cx, of, is_integer_like)));
+    hooks.natives.push(("emitc::isSupportedEmitCType", |cx, of| of_exact_type(of, |ty| is_supported(cx, ty))));
+    hooks.natives.push(("emitc::isSupportedFloatType", |_, of| of_exact_type(of, is_float)));
+    hooks.natives.push(("emitc::isIntegerIndexOrOpaqueType", |cx, of| of_exact_type(of, |ty| is_integer_like(cx, ty))));
     let syntax = &mut hooks.syntax;
     syntax.parse_type("emitc.array", parse_array);
-    syntax.print_type("emitc.array", print_array);
-    syntax.verify_type("emitc.lvalue", |cx, params| match wrapped(cx, params) {
+    syntax.print_type("emitc.array", print_shaped);
+    syntax.verify_type("emitc.lvalue", |cx, params| match type_at(cx, params, 0) {
         Some(ty) if ty.is_exact() && !is_supported(cx, ty) => {
             Err(format!("!emitc.lvalue must wrap supported emitc type, but got {}", ty.quoted(cx)))
         }
         Some(ty) if is_array(cx, ty) => Err("!emitc.lvalue cannot wrap !emitc.array type".to_owned()),
         _ => Ok(()),
     });
-    syntax.verify_type("emitc.ptr", |cx, params| match wrapped(cx, params).and_then(|ty| held(cx, ty)) {
+    syntax.verify_type("emitc.ptr", |cx, params| match type_at(cx, params, 0).and_then(|ty| held(cx, ty)) {
         Some(_) => Err("pointers to lvalues are not allowed".to_owned()),
         None => Ok(()),
     });
@@ -35,32 +35,19 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
 }
 
-fn holds<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(&Context, Type) -> bool) -> Datum<'a> {
-    arguments.first().and_then(Datum::as_type).filter(|ty| ty.is_exact()).map(|ty| test(cx, ty)).into()
-}
-
-/// The type that is the last of these parameters.
-fn wrapped(cx: &Context, params: &[Option<Attr>]) -> Option<Type> {
-    (*params.last()?)?.as_type(cx)
-}
-
-fn inside(cx: &Context, ty: Type, def: DefName) -> Option<Type> {
-    wrapped(cx, ty.params_of(cx, def)?)
-}
-
 pub(super) fn pointee(cx: &Context, ty: Type) -> Option<Type> {
-    inside(cx, ty, def_name!("emitc.ptr"))
+    held_type(cx, ty, def_name!("emitc.ptr"))
 }
 
 /// The type of the value that an lvalue holds.
 pub(super) fn held(cx: &Context, ty: Type) -> Option<Type> {
-    inside(cx, ty, def_name!("emitc.lvalue"))
+    held_type(cx, ty, def_name!("emitc.lvalue"))
 }
 
 /// The sizes and the element type.
 pub(super) fn as_array(cx: &Context, ty: Type) -> Option<(&[Attr], Type)> {
     let params = ty.params_of(cx, def_name!("emitc.array"))?;
-    Some(((*params.first()?)?.as_array(cx)?, wrapped(cx, params)?))
+    Some((list_at(cx, params, 0), type_at(cx, params, 1)?))
 }
 
 pub(super) fn is_array(cx: &Context, ty: Type) -> bool {
@@ -142,13 +129,6 @@ fn parse_array(p: &mut Parser<'_>) -> Parsed<Type> {
     if sizes.is_empty() {
         return p.fail_at(start, "shape must not be empty");
     }
-    let sizes = cx.array_attr(sizes.into_iter().map(|size| cx.integer_attr(size, Type::I64)));
-    Ok(cx.dialect_type(def_name!("emitc.array"), &[Some(sizes), Some(cx.type_attr(element))]))
-}
 
-fn print_array(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let [Some(sizes), Some(element)] = params else { return Err(fmt::Error) };
-    out.write_str("<")?;
-    sizes.as_int_array(cx).into_iter().flatten().try_for_each(|size| write!(out, "{size}x"))?;
-    write!(out, "{}>", element.show(cx))
+    Ok(cx.dialect_type(def_name!("emitc.array"), &[Some(integer_array(cx, sizes)), Some(cx.type_attr(element))]))
 }

@@ -6,9 +6,11 @@ use verify::Hooks;
 use super::types::{
     as_array, held, is_array, is_integer_like, is_opaque, is_pointer, is_pointer_wide, is_scalar, pointee,
 };
+use crate::attr_classes::is_number_attr;
+use crate::params::param_at;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let verifiers: [(&str, verify::Hook); 10] = [
+    hooks.whole_ops(&[
         ("emitc.add", add),
         ("emitc.apply", apply),
         ("emitc.assign", assign),
@@ -19,10 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("emitc.subscript", subscript),
         ("emitc.variable", initial_value),
         ("emitc.verbatim", verbatim),
-    ];
-    for (name, verifier) in verifiers {
-        hooks.op(name, verifier).complete(name);
-    }
+    ]);
     hooks.cast_compatible("emitc.cast", can_cast).complete([
         "emitc.address_of",
         "emitc.bitwise_and",
@@ -127,18 +126,16 @@ fn assign(op: Op<'_>) -> Checked {
 }
 
 fn call_opaque(op: Op<'_>) -> Checked {
-    use AttrKind::{Array, BigInteger, Float, Integer};
     let cx = op.cx();
     is_not_empty(op, "callee", op.attr("callee")?)?;
     for argument in op.array_attr("args").unwrap_or_default() {
-        if let Integer { value, ty: Type::INDEX } = argument.kind(cx) {
+        if let AttrKind::Integer { value, ty: Type::INDEX } = argument.kind(cx) {
             ensure!(op, (0..op.operands().len() as i128).contains(value), "index argument is out of range");
         }
-        ensure!(op, !matches!(argument.kind(cx), Array(_)), "array argument has no type");
+        ensure!(op, argument.as_array(cx).is_none(), "array argument has no type");
     }
     for argument in op.array_attr("template_args").unwrap_or_default() {
-        let is_builtin =
-            matches!(argument.kind(cx), AttrKind::Type(_) | Integer { .. } | BigInteger { .. } | Float { .. });
+        let is_builtin = argument.as_type(cx).is_some() || is_number_attr(cx, *argument);
         ensure!(op, is_builtin || argument.is(cx, def_name!("emitc.opaque")), "template argument has invalid type");
     }
     ensure!(op, !op.results().types().any(|result| is_array(cx, result)), "cannot return array type");
@@ -147,7 +144,7 @@ fn call_opaque(op: Op<'_>) -> Checked {
 
 fn constant(op: Op<'_>) -> Checked {
     match op.attr("value")?.params_of(op.cx(), def_name!("emitc.opaque")) {
-        Some(params) => is_not_empty(op, "value", (*params.first()?)?),
+        Some(params) => is_not_empty(op, "value", param_at(params, 0)?),
         None => initial_value(op),
     }
 }

@@ -7,6 +7,7 @@ use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok, show_enum};
 
 use super::type_syntax::{attr_at, number_at};
 use super::types::number;
+use crate::def_syntax::{in_angles, print_params, refuse_mnemonic};
 use crate::enum_attrs::cases_of;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -16,19 +17,15 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_attr("fir.interval", |p, _| Ok(p.cx.dialect_attr(def_name!("fir.interval"), &[])));
     hooks.parse_attr("fir.type_is", |p, _| parse_guard(p, def_name!("fir.type_is")));
     hooks.parse_attr("fir.class_is", |p, _| parse_guard(p, def_name!("fir.class_is")));
-    for guard in ["fir.type_is", "fir.class_is"] {
-        hooks.print_attr(guard, |_, cx, params, out| write!(out, "<{}>", attr_at(params, 0).show(cx)));
-    }
+    hooks.print_attr("fir.type_is", print_params);
+    hooks.print_attr("fir.class_is", print_params);
     hooks.parse_attr("fir.real", parse_real);
     hooks.print_attr("fir.real", |_, cx, params, out| {
         write!(out, "<{}, {}>", number_at(cx, params, 0), attr_at(params, 1).as_str(cx).unwrap_or_default())
     });
     hooks.parse_attr("fir.var_attrs", parse_variable_flags);
     hooks.print_attr("fir.var_attrs", print_variable_flags);
-    hooks.parse_other_attrs("fir", |p, _| {
-        let (start, mnemonic) = (p.range(), p.keyword()?);
-        p.fail_at(start, format_args!("unknown FIR attribute: {mnemonic}"))
-    });
+    hooks.parse_other_attrs("fir", |p, _| refuse_mnemonic(p, "unknown FIR attribute: "));
 }
 
 /// How many values a case of `fir.select_case` compares with, if the attribute is such a case.
@@ -42,9 +39,7 @@ pub(super) fn compared_values(cx: &Context, case: Attr) -> Option<usize> {
 }
 
 fn parse_guard(p: &mut Parser<'_>, def: DefName) -> Parsed<Attr> {
-    p.expect(Tok::Less)?;
-    let ty = p.cx.type_attr(p.ty()?);
-    p.expect(Tok::Greater).map(|()| p.cx.dialect_attr(def, &[Some(ty)]))
+    in_angles(p, Parser::ty).map(|ty| p.cx.dialect_attr(def, &[Some(p.cx.type_attr(ty))]))
 }
 
 /// `<4, 1.5>` or `<4, i x3FC00000>`. Nothing computes with the value, so it is kept as it is written.

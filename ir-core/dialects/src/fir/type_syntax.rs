@@ -7,7 +7,9 @@ use syntax::{Hooks, ParseType, Parsed, Parser, Syntax, Tok, show_size};
 
 use super::record;
 use super::types::{FirType, Kind, UNKNOWN_LENGTH, character, number};
+use crate::def_syntax::{in_angles, refuse_mnemonic, show_dimensions};
 use crate::form_parts::attr_of_kind;
+use crate::params::{int_at, param_at};
 
 pub(super) fn register(hooks: &mut Hooks) {
     let numbered: [(&str, ParseType); 7] = [
@@ -46,18 +48,15 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.print_type("fir.vector", |_, cx, params, out| {
         write!(out, "<{}:{}>", number_at(cx, params, 0), attr_at(params, 1).show(cx))
     });
-    hooks.parse_other_types("fir", |p| {
-        let (start, mnemonic) = (p.range(), p.keyword()?);
-        p.fail_at(start, format_args!("unknown fir type: {mnemonic}"))
-    });
+    hooks.parse_other_types("fir", |p| refuse_mnemonic(p, "unknown fir type: "));
 }
 
 pub(super) fn attr_at(params: &[Option<Attr>], index: usize) -> Attr {
-    params.get(index).copied().flatten().unwrap_or(Attr::UNKNOWN)
+    param_at(params, index).unwrap_or(Attr::UNKNOWN)
 }
 
 pub(super) fn number_at(cx: &Context, params: &[Option<Attr>], index: usize) -> i64 {
-    attr_at(params, index).as_int(cx).unwrap_or_default()
+    int_at(cx, params, index).unwrap_or_default()
 }
 
 /// A KIND or a rank. Flang reads it with a sign and keeps it without.
@@ -67,9 +66,7 @@ fn small_number(p: &mut Parser<'_>) -> Parsed<i64> {
 
 /// `<4>`.
 fn parse_numbered(p: &mut Parser<'_>, kind: Kind) -> Parsed<Type> {
-    p.expect(Tok::Less)?;
-    let value = small_number(p)?;
-    p.expect(Tok::Greater).map(|()| kind.with(p.cx, &[number(p.cx, value)]))
+    in_angles(p, small_number).map(|value| kind.with(p.cx, &[number(p.cx, value)]))
 }
 
 /// `<f32>` or `<f32, volatile>`.
@@ -120,9 +117,8 @@ pub(crate) fn write_extents(
     out: &mut Formatter<'_>,
 ) -> fmt::Result {
     let extents = attr_at(params, 0).as_dense_array(cx).unwrap_or_default();
-    write!(out, "<{}", if extents.is_empty() { scalar } else { "" })?;
-    extents.iter().try_for_each(|extent| write!(out, "{}x", show_size(*extent)))?;
-    write!(out, "{}", attr_at(params, 1).show(cx))
+    let lead = if extents.is_empty() { scalar } else { "" };
+    write!(out, "<{lead}{}{}", show_dimensions(extents), attr_at(params, 1).show(cx))
 }
 
 fn parse_array(p: &mut Parser<'_>) -> Parsed<Type> {

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use ir::{Attr, Context, DYNAMIC, DefName, Op, Type, TypeKind, Value};
 
+use crate::shaped::may_be_equal;
+
 /// The length of `!fir.char<kind,?>`.
 pub const UNKNOWN_LENGTH: i64 = DYNAMIC;
 
@@ -290,9 +292,4 @@ impl<'a> FirType<'a> {
             }
         }
     }
-}
-
-/// Whether two extents or lengths are equal, or one of them is unknown.
-pub fn may_be_equal(a: i64, b: i64) -> bool {
-    a == b || a == DYNAMIC || b == DYNAMIC
 }

@@ -6,12 +6,13 @@ use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
 use super::{Fold, Int, Real};
+use crate::attr_classes::big_integer_attr;
 
 /// One entry for a scalar or a splat.
-pub type Elements = SmallVec<[Int; 1]>;
+pub(crate) type Elements = SmallVec<[Int; 1]>;
 
 /// What a folder sees for the value: the attribute of a constant op, or the one that such an op stands for.
-pub fn constant_of(value: Value<'_>) -> Option<Attr> {
+pub(crate) fn constant_of(value: Value<'_>) -> Option<Attr> {
     let (op, cx) = (value.defining_op().filter(|op| op.has(Traits::CONSTANT))?, value.view.cx);
     let implied = || match op.name() {
         name if name == op_name!("ub.poison") => cx.dialect_attr(def_name!("ub.poison"), &[]),
@@ -21,7 +22,7 @@ pub fn constant_of(value: Value<'_>) -> Option<Attr> {
     Some(value.constant().unwrap_or_else(implied))
 }
 
-pub fn is_poison(value: Value<'_>) -> bool {
+pub(crate) fn is_poison(value: Value<'_>) -> bool {
     constant_of(value).is_some_and(|constant| constant.is(value.view.cx, def_name!("ub.poison")))
 }
 
@@ -31,11 +32,11 @@ pub fn storage_width(cx: &Context, ty: Type) -> Option<u32> {
     if element == Type::INDEX { Some(64) } else { element.bit_width(cx) }
 }
 
-pub fn float_kind_of(value: Value<'_>) -> Option<FloatKind> {
+pub(crate) fn float_kind_of(value: Value<'_>) -> Option<FloatKind> {
     value.ty().element_or_self(value.view.cx).float_kind(value.view.cx)
 }
 
-pub fn elements(cx: &Context, constant: Attr) -> Option<Elements> {
+pub(crate) fn elements(cx: &Context, constant: Attr) -> Option<Elements> {
     let width = storage_width(cx, constant.ty(cx)?)?;
     let scalar = match constant.kind(cx) {
         AttrKind::Integer { value, .. } => Int::new(*value, width),
@@ -51,11 +52,11 @@ pub fn elements(cx: &Context, constant: Attr) -> Option<Elements> {
 }
 
 /// The one number of a constant scalar or splat.
-pub fn splat(value: Value<'_>) -> Option<Int> {
+pub(crate) fn splat(value: Value<'_>) -> Option<Int> {
     elements(value.view.cx, constant_of(value)?)?.into_inner().ok().map(|[only]| only)
 }
 
-pub fn real_splat(value: Value<'_>) -> Option<Real> {
+pub(crate) fn real_splat(value: Value<'_>) -> Option<Real> {
     Some(splat(value)?.real(float_kind_of(value)?))
 }
 
@@ -64,8 +65,7 @@ pub fn make_constant(cx: &Context, ty: Type, numbers: &[Int]) -> Attr {
     match numbers {
         [only] if ty.is_float(cx) => cx.attr(AttrKind::Float { bits: only.unsigned().to_u128().unwrap_or(0), ty }),
         [only] if !ty.is_shaped(cx) => {
-            let value = only.extended(ty != Type::I1 && ty.signedness(cx) != Some(Signedness::Unsigned));
-            cx.attr(value.to_i128().map_or(AttrKind::BigInteger { value, ty }, |value| AttrKind::Integer { value, ty }))
+            big_integer_attr(cx, only.extended(ty != Type::I1 && ty.signedness(cx) != Some(Signedness::Unsigned)), ty)
         }
         _ => {
             let kept = if numbers.windows(2).all(|pair| pair[0] == pair[1]) { 1 } else { numbers.len() };
@@ -75,7 +75,7 @@ pub fn make_constant(cx: &Context, ty: Type, numbers: &[Int]) -> Attr {
 }
 
 /// `numbers` are all the elements, or the one of a splat. A complex element is two of them.
-pub fn dense_constant<'n>(cx: &Context, ty: Type, numbers: impl Iterator<Item = &'n Int>) -> Attr {
+pub(crate) fn dense_constant<'n>(cx: &Context, ty: Type, numbers: impl Iterator<Item = &'n Int>) -> Attr {
     let bytes = numbers.flat_map(|number| {
         let mut bytes = number.unsigned().to_bytes_le().1;
         bytes.resize(number.width.div_ceil(8) as usize, 0);
@@ -96,23 +96,23 @@ pub fn float_attr(cx: &Context, value: f64, ty: Type) -> Attr {
 }
 
 /// `None` for a type that has no constants, as one of dynamic shape.
-pub fn filled_attr(cx: &Context, value: i64, ty: Type) -> Option<Attr> {
+pub(crate) fn filled_attr(cx: &Context, value: i64, ty: Type) -> Option<Attr> {
     storage_width(cx, ty).filter(|_| !ty.is_shaped(cx) || ty.has_static_shape(cx))?;
     Some(integer_attr(cx, value, ty))
 }
 
-pub fn zero_attr(cx: &Context, ty: Type) -> Option<Attr> {
+pub(crate) fn zero_attr(cx: &Context, ty: Type) -> Option<Attr> {
     filled_attr(cx, 0, ty)
 }
 
 /// The op's result is `value` throughout.
-pub fn filled(op: Op<'_>, value: i64) -> Option<Fold> {
+pub(crate) fn filled(op: Op<'_>, value: i64) -> Option<Fold> {
     filled_attr(op.cx(), value, op.result_at(0)?.ty()).map(Fold::from)
 }
 
 /// The constant that an elementwise op's result number `result` is, if its `N` operands are all constants and
 /// `compute` has an answer for every element. Poison spreads.
-pub fn compute_result<const N: usize>(
+pub(crate) fn compute_result<const N: usize>(
     op: Op<'_>,
     result: usize,
     compute: impl Fn([&Int; N]) -> Option<Int>,
@@ -141,12 +141,12 @@ pub fn compute_result<const N: usize>(
     Some(make_constant(cx, ty, &(0..count).map(at).collect::<Option<Elements>>()?))
 }
 
-pub fn compute<const N: usize>(op: Op<'_>, compute: impl Fn([&Int; N]) -> Option<Int>) -> Option<Fold> {
+pub(crate) fn compute<const N: usize>(op: Op<'_>, compute: impl Fn([&Int; N]) -> Option<Int>) -> Option<Fold> {
     compute_result(op, 0, compute).map(Fold::from)
 }
 
 /// As [`compute`], for an op whose operands and result are floats of one kind.
-pub fn compute_real<const N: usize>(op: Op<'_>, formula: impl Fn([Real; N]) -> Real) -> Option<Fold> {
+pub(crate) fn compute_real<const N: usize>(op: Op<'_>, formula: impl Fn([Real; N]) -> Real) -> Option<Fold> {
     let kind = float_kind_of(op.result_at(0)?)?;
     compute(op, |numbers| Some(Int::from_real(formula(numbers.map(|number| number.real(kind))), kind)))
 }

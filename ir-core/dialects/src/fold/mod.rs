@@ -7,11 +7,14 @@ pub(crate) mod shaped;
 
 use std::sync::{Arc, LazyLock};
 
-pub use constants::*;
+pub(crate) use constants::*;
+pub use constants::{float_attr, integer_attr, make_constant, storage_width};
 use ir::{Attr, Context, NewOp, Op, OpMap, OpName, OpSet, Traits, Type, Value, ValueId, def_name, op_name};
 pub use numbers::{Int, Real};
 pub use shaped::element_at;
 use smallvec::SmallVec;
+
+pub(crate) use crate::related_ops::made_by;
 
 pub enum Fold {
     /// What each result is.
@@ -135,14 +138,14 @@ fn fold_cast(op: Op<'_>) -> Option<Fold> {
     Some(op).filter(gives_back).or_else(|| inner().filter(gives_back)).map(forwarding)
 }
 
-/// The op that defines the value, if it has this name.
-pub fn made_by<'a>(value: Value<'a>, name: OpName) -> Option<Op<'a>> {
-    value.defining_op().filter(|op| op.is(name))
+/// The first two operands.
+pub(crate) fn sides(op: Op<'_>) -> Option<(Value<'_>, Value<'_>)> {
+    op.operand_at(0).zip(op.operand_at(1))
 }
 
-/// The first two operands.
-pub fn sides(op: Op<'_>) -> Option<(Value<'_>, Value<'_>)> {
-    op.operand_at(0).zip(op.operand_at(1))
+/// `a`, if `value` is the op `name` of `a` and `rhs`.
+pub(crate) fn lhs_beside<'a>(value: Value<'a>, name: OpName, rhs: Value<'a>) -> Option<Value<'a>> {
+    sides(made_by(value, name)?).filter(|(_, found)| *found == rhs).map(|(lhs, _)| lhs)
 }
 
 /// The constant op that the dialect of `folded` makes for a value, if it has one for that value and type.

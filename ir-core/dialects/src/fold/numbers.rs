@@ -35,19 +35,19 @@ impl Int {
     }
 
     /// Another value of the same width, unless that is a signed overflow.
-    pub fn checked(&self, value: BigInt) -> Option<Self> {
+    pub(crate) fn checked(&self, value: BigInt) -> Option<Self> {
         Some(self.with(value.clone())).filter(|wrapped| wrapped.signed == value)
     }
 
-    pub fn signed(&self) -> &BigInt {
+    pub(crate) fn signed(&self) -> &BigInt {
         &self.signed
     }
 
-    pub fn unsigned(&self) -> BigInt {
+    pub(crate) fn unsigned(&self) -> BigInt {
         if self.signed.is_negative() { &self.signed + (BigInt::one() << self.width) } else { self.signed.clone() }
     }
 
-    pub fn extended(&self, is_signed: bool) -> BigInt {
+    pub(crate) fn extended(&self, is_signed: bool) -> BigInt {
         if is_signed { self.signed.clone() } else { self.unsigned() }
     }
 
@@ -55,11 +55,11 @@ impl Int {
         self.signed.is_zero()
     }
 
-    pub fn is_one(&self) -> bool {
+    pub(crate) fn is_one(&self) -> bool {
         if self.width == 1 { !self.is_zero() } else { self.signed.is_one() }
     }
 
-    pub fn is_all_ones(&self) -> bool {
+    pub(crate) fn is_all_ones(&self) -> bool {
         self.signed.to_i8() == Some(-1)
     }
 
@@ -69,16 +69,16 @@ impl Int {
         [self.with(least.clone()), self.with(least - 1)]
     }
 
-    pub fn order(&self, other: &Self, is_signed: bool) -> Ordering {
+    pub(crate) fn order(&self, other: &Self, is_signed: bool) -> Ordering {
         self.extended(is_signed).cmp(&other.extended(is_signed))
     }
 
     /// Whether the predicate of this number holds, as `arith.cmpi`, `index.cmp` and `llvm.icmp` number them.
-    pub fn compare(&self, predicate: i64, other: &Self) -> bool {
+    pub(crate) fn compare(&self, predicate: i64, other: &Self) -> bool {
         Self::accepts(predicate, self.order(other, predicate < 6))
     }
 
-    pub fn accepts(predicate: i64, order: Ordering) -> bool {
+    pub(crate) fn accepts(predicate: i64, order: Ordering) -> bool {
         match predicate {
             0 => order.is_eq(),
             1 => order.is_ne(),
@@ -90,24 +90,24 @@ impl Int {
     }
 
     /// The value as a distance to shift by, if it is below `limit`.
-    pub fn shift_below(&self, limit: u32) -> Option<u32> {
+    pub(crate) fn shift_below(&self, limit: u32) -> Option<u32> {
         self.unsigned().to_u32().filter(|&distance| distance < limit)
     }
 
     /// The quotient, rounded up if `rounding` is positive, down if negative, and else towards zero. It may not fit.
-    pub fn quotient(&self, divisor: &Self, is_signed: bool, rounding: i8) -> Option<BigInt> {
+    pub(crate) fn quotient(&self, divisor: &Self, is_signed: bool, rounding: i8) -> Option<BigInt> {
         let (n, d) = (self.extended(is_signed), divisor.extended(is_signed));
         let truncated = n.checked_div(&d)?;
         let is_cut_short = &truncated * &d != n && (n.sign() == d.sign()) == (rounding > 0);
         Some(truncated + if is_cut_short { rounding } else { 0 })
     }
 
-    pub fn remainder(&self, divisor: &Self, is_signed: bool) -> Option<Self> {
+    pub(crate) fn remainder(&self, divisor: &Self, is_signed: bool) -> Option<Self> {
         (!divisor.is_zero()).then(|| self.with(self.extended(is_signed) % divisor.extended(is_signed)))
     }
 
     /// The float that these bits encode.
-    pub fn real(&self, kind: FloatKind) -> Real {
+    pub(crate) fn real(&self, kind: FloatKind) -> Real {
         let bits = self.unsigned().to_u128().unwrap_or_default();
         match kind {
             FloatKind::F128 => Quad::from_bits(bits),
@@ -117,7 +117,7 @@ impl Int {
     }
 
     /// The encoding of the nearest float of this kind.
-    pub fn from_real(value: Real, kind: FloatKind) -> Self {
+    pub(crate) fn from_real(value: Real, kind: FloatKind) -> Self {
         let bits = match kind {
             FloatKind::F128 => value.to_bits(),
             FloatKind::F80 => convert::<_, X87DoubleExtended>(value).to_bits(),
@@ -127,7 +127,7 @@ impl Int {
         Self::new(bits, kind.width())
     }
 
-    pub fn to_f64(&self, kind: FloatKind) -> f64 {
+    pub(crate) fn to_f64(&self, kind: FloatKind) -> f64 {
         kind.to_f64(self.unsigned().to_u128().unwrap_or_default())
     }
 }

@@ -3,6 +3,9 @@
 use ir::{Checked, Op, Rule, ensure, ensure_plain, op_name, quoted_types};
 use verify::Hooks;
 
+use crate::function_syntax::signature_of;
+use crate::related_ops::declaration;
+
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
         .op("func.return", |op| returned_types(op, "return"))
@@ -14,7 +17,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 /// That a terminator passes the results of the function around it. `verb` is what the messages call that.
 pub(crate) fn returned_types(op: Op<'_>, verb: &str) -> Checked {
     let (cx, function) = (op.cx(), op.parent()?);
-    let (_, results) = function.type_attr("function_type")?.as_function(cx)?;
+    let (_, results) = signature_of(function)?;
     let (found, wanted) = (op.operands().len(), results.len());
     ensure!(
         op,
@@ -37,7 +40,7 @@ pub(crate) fn returned_types(op: Op<'_>, verb: &str) -> Checked {
 
 /// The `func.func` that an attribute names.
 fn function<'a>(op: Op<'a>, attribute: &str) -> Option<Op<'a>> {
-    op.lookup_symbol(op.attr(attribute)?).filter(|found| found.is(op_name!("func.func")))
+    declaration(op, op.attr(attribute)?, op_name!("func.func"))
 }
 
 fn call(op: Op<'_>) -> Checked {
@@ -66,7 +69,7 @@ pub(crate) fn check_call(op: Op<'_>, callee: Op<'_>) -> Checked {
     let refuse = |report: ir::Report<'_>| {
         report.note_of(ir::NoteKind::Ours, callee.range(), "the callee is declared here").emit()
     };
-    let (inputs, results) = callee.type_attr("function_type")?.as_function(cx)?;
+    let (inputs, results) = signature_of(callee)?;
     if op.operands().len() != inputs.len() {
         return refuse(op.op_error("incorrect number of operands for callee"));
     }

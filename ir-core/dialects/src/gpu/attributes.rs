@@ -8,29 +8,31 @@ use syntax::{Parsed, Parser, Syntax, Tok};
 
 use crate::Hooks;
 use crate::form_parts::attr_of_kind;
-use crate::requirements::first_fault;
+use crate::natives::of_attr;
+use crate::params::list_at;
+use crate::requirements::{first_fault, require};
 
 /// The cases of `CompilationTarget`, which count from 1. The last is the default.
 const FORMATS: [&str; 4] = ["offload", "assembly", "bin", "fatbin"];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.natives.push(("TargetAttrInterface", |cx, of| of.first().and_then(|it| is_target(cx, it.as_attr()?)).into()));
+    hooks.natives.push(("TargetAttrInterface", |cx, of| of_attr(of, |attr| is_target(cx, attr))));
     hooks.natives.push(("OffloadingTranslationAttrTrait", |cx, of| {
-        of.first().and_then(|it| is_one_of(cx, it.as_attr()?, &["gpu.select_object"])).into()
+        of_attr(of, |attr| is_one_of(cx, attr, &["gpu.select_object"]))
     }));
     let syntax = &mut hooks.syntax;
     syntax.def_directive("gpu", "Object", parse_object, print_object);
     syntax.verify_attr("gpu.object", |cx, params| {
         let fits = params.first().and_then(|target| is_target(cx, (*target)?)) != Some(false);
-        first_fault([(fits, "the target attribute must implement or promise the `gpu::TargetAttrInterface`")])
+        require(fits, "the target attribute must implement or promise the `gpu::TargetAttrInterface`")
     });
     syntax.verify_attr("gpu.select_object", verify_selection);
     syntax.verify_attr("gpu.kernel_metadata", verify_kernel);
     syntax.verify_attr("gpu.kernel_table", |cx, params| {
-        let kernels = params.first().and_then(|kernels| (*kernels)?.as_array(cx)).unwrap_or_default();
+        let kernels = list_at(cx, params, 0);
         let mut seen = FxHashSet::default();
         let are_unique = kernels.iter().filter_map(|kernel| kernel.param(cx, "name")).all(|name| seen.insert(name));
-        first_fault([(are_unique, "expected all kernels to be uniquely named")])
+        require(are_unique, "expected all kernels to be uniquely named")
     });
 }
 

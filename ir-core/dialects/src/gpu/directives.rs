@@ -6,6 +6,7 @@ use syntax::{Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printe
 
 use super::types;
 use crate::enum_attrs::{enum_attr, keyword_of};
+use crate::form_parts::{print_typed, typed_operand};
 
 pub(super) fn register(hooks: &mut Hooks) {
     use Slot::{Attr, Operand, Type};
@@ -104,17 +105,13 @@ fn arguments<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     if !p.eat_keyword("args") {
         return Ok(());
     }
-    p.list_in(Brackets::Paren, " in argument list", |p| {
-        slots.operands(0).push(p.operand()?);
-        slots.types(1).push(p.colon_type()?);
-        Ok(())
-    })
+    p.list_in(Brackets::Paren, " in argument list", |p| typed_operand(p, slots, 0))
 }
 
 fn print_arguments<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
     if !filled.values(0).is_empty() {
         out.text("args(");
-        out.list(filled.values(0), |out, value| out.typed_values([value]));
+        out.list(filled.values(0), print_typed);
         out.text(")");
     }
     Some(())

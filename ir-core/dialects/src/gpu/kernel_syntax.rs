@@ -6,17 +6,18 @@ use syntax::{Argument, Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok, U
 use super::directives::{parse_dependencies, print_dependencies};
 use super::kernels::{attributions, launch_arguments};
 use super::{WORKGROUP_COUNT, types};
-use crate::function_syntax::{FunctionSignature, add_slot_attrs, print_body, print_signature};
-use crate::scf::print::{body, parenthesized};
+use crate::form_parts::{add_form, in_parens, parenthesized, parse_flag, parse_name, print_name};
+use crate::function_syntax::{
+    FunctionSignature, add_slot_attrs, print_body, print_signature, print_slot_attrs, signature_of,
+};
+use crate::region_syntax::print_region;
 
 /// Each kind of attribution, and where a function keeps the attributes of those arguments.
 const ATTRIBUTIONS: [(&str, &str); 2] = [("workgroup", "workgroup_attrib_attrs"), ("private", "private_attrib_attrs")];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("gpu.func", parse_function);
-    hooks.print_op("gpu.func", print_function);
-    hooks.parse_op("gpu.launch", parse_launch);
-    hooks.print_op("gpu.launch", print_launch);
+    add_form(hooks, "gpu.func", parse_function, print_function);
+    add_form(hooks, "gpu.launch", parse_launch, print_launch);
 }
 
 /// `workgroup(%a : type) private(%b : type)`.
@@ -46,8 +47,7 @@ fn print_attributions<'a>(out: &mut Printer<'a>, op: Op<'a>, skipped: usize) -> 
         out.write(format_args!(" {keyword}("));
         out.list(buffers.into_iter().enumerate(), |out, (index, buffer)| {
             out.typed_values([buffer]);
-            let entries = op.array_attr(attrs).and_then(|list| list.get(index)?.as_dictionary(op.cx()));
-            out.entries(" ", entries.unwrap_or_default().iter().copied(), "");
+            print_slot_attrs(out, op, attrs, index);
         });
         out.text(")");
     }
@@ -56,27 +56,22 @@ fn print_attributions<'a>(out: &mut Printer<'a>, op: Op<'a>, skipped: usize) -> 
 
 /// `@name(%a: f32) -> f32 workgroup(...) private(...) kernel attributes {...} {...}`.
 fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let name = p.symbol_name()?;
-    p.add_attr(op, "sym_name", name);
+    parse_name(p, op)?;
     let (start, mut signature) = (p.range(), FunctionSignature::parse(p, false)?);
     if signature.arguments.first().is_some_and(|argument| !argument.name.is_written()) {
         return p.fail_at(start, "gpu.func requires named arguments");
     }
-    let ty = p.cx.function_type(&signature.input_types(), &signature.results.types);
-    p.add_attr(op, "function_type", p.cx.type_attr(ty));
+    signature.add_type(p, op);
     signature.add_attrs(p, op);
     signature.arguments.extend(parse_attributions(p, op, true)?);
-    if p.eat_keyword("kernel") {
-        p.add_attr(op, "gpu.kernel", Attr::UNIT);
-    }
+    parse_flag(p, op, "kernel", "gpu.kernel");
     p.optional_attr_dict_with_keyword(op)?;
     p.add_region(op, &signature.arguments).map(drop)
 }
 
 fn print_function<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    let (inputs, results) = op.type_attr("function_type")?.as_function(op.cx())?;
-    out.text(" ");
-    out.symbol_name(op.attr("sym_name")?);
+    let (inputs, results) = signature_of(op)?;
+    print_name(out, op)?;
     print_signature(out, op, inputs, false, results)?;
     print_attributions(out, op, inputs.len())?;
     if let Some(mark) = op.attr("gpu.kernel") {
@@ -134,10 +129,7 @@ fn parse_launch<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     }
     for name in ["module", "function"] {
         if p.eat_keyword(name) {
-            p.expect(Tok::LParen)?;
-            let symbol = p.attr()?;
-            p.add_attr(op, name, symbol);
-            p.expect(Tok::RParen)?;
+            in_parens(p, Parser::attr).map(|symbol| p.add_attr(op, name, symbol))?;
         }
     }
     let names = [blocks.ids, threads.ids, blocks.size_names, threads.size_names, clusters.ids, clusters.size_names];
@@ -176,7 +168,7 @@ fn print_launch<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
         op.attr(name).into_iter().for_each(|symbol| out.write(format_args!(" {name}({})", symbol.show(op.cx()))));
     }
     print_attributions(out, op, launch_arguments(op))?;
-    body(out, op, 0, None)?;
+    print_region(out, op, 0, None)?;
     out.attr_dict(op, &["operandSegmentSizes", WORKGROUP_COUNT, "module", "function"]);
     Some(())
 }

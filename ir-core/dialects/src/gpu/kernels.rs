@@ -4,6 +4,9 @@ use ir::{Attr, AttrKind, Checked, Op, Rule, Type, Value, ensure, ensure_plain, o
 use verify::Hooks;
 
 use super::{WORKGROUP_COUNT, address_space};
+use crate::function_syntax::signature_of;
+use crate::related_ops::enclosing;
+use crate::shaped::is_ranked_memref;
 
 const CLUSTER_SIZES: [&str; 3] = ["clusterSizeX", "clusterSizeY", "clusterSizeZ"];
 
@@ -54,7 +57,7 @@ pub(super) fn attributions(op: Op<'_>, skipped: usize) -> Option<[Vec<Value<'_>>
 fn check_attributions(op: Op<'_>, skipped: usize) -> Checked {
     for (space, buffers) in ["workgroup", "private"].into_iter().zip(attributions(op, skipped)?) {
         for ty in buffers.into_iter().map(Value::ty) {
-            ensure!(op, ty.is_memref(op.cx()) && ty.rank(op.cx()).is_some(), "expected memref type in attribution");
+            ensure!(op, is_ranked_memref(op.cx(), ty), "expected memref type in attribution");
             let fits = address_space(op.cx(), ty).is_none_or(|found| found == space);
             ensure!(op, fits, "expected memory space {space} in attribution");
         }
@@ -68,7 +71,7 @@ fn is_marked(op: Op<'_>, name: &str) -> bool {
 
 fn function(op: Op<'_>) -> Checked {
     let cx = op.cx();
-    let (inputs, results) = op.type_attr("function_type")?.as_function(cx)?;
+    let (inputs, results) = signature_of(op)?;
     ensure!(op, results.is_empty() || !is_marked(op, "gpu.kernel"), "expected void return type for kernel function");
     ensure!(op, op.body().is_some(), "expected body with at least one block");
     let (entry, least) = (op.body()?, inputs.len().checked_add(workgroup_count(op)?)?);
@@ -87,7 +90,7 @@ fn function(op: Op<'_>) -> Checked {
 
 fn returned_types(op: Op<'_>) -> Checked {
     let (cx, function) = (op.cx(), op.parent()?);
-    let (_, results) = function.type_attr("function_type")?.as_function(cx)?;
+    let (_, results) = signature_of(function)?;
     if results.len() != op.operands().len() {
         let report = op.op_error(format_args!("expected {} result operands", results.len()));
         return report.note(function.range(), "return type declared here").emit();
@@ -118,7 +121,7 @@ fn launch_body(op: Op<'_>) -> Checked {
 }
 
 fn launch_function(op: Op<'_>) -> Checked {
-    let module = op.ancestors().find(|outer| outer.is(op_name!("builtin.module")))?;
+    let module = enclosing(op, op_name!("builtin.module"))?;
     ensure!(
         op,
         is_marked(module, "gpu.container_module"),
@@ -154,7 +157,7 @@ fn check_kernel(op: Op<'_>, module: Op<'_>) -> Checked {
     }
     ensure!(op, is_marked(kernel, "gpu.kernel"), "kernel function is missing the 'gpu.kernel' attribute");
     if kernel.is(op_name!("gpu.func")) {
-        let (inputs, _) = kernel.type_attr("function_type")?.as_function(cx)?;
+        let (inputs, _) = signature_of(kernel)?;
         let passed = op.operand_group("kernelOperands");
         ensure!(op, passed.len() == inputs.len(), "got {} kernel operands but expected {}", passed.len(), inputs.len());
         for (index, (found, &wanted)) in passed.types().zip(inputs).enumerate() {

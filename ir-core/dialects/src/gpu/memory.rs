@@ -5,21 +5,17 @@ use verify::{Hooks, compatible_shape};
 
 use super::types::Matrix;
 use crate::enum_attrs::keyword_of;
-use crate::requirements::add_complete;
 use crate::shaped::{check_dynamic_sizes, has_unit_inner_stride, layout_symbols};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("gpu.alloc", alloc),
-            ("gpu.memcpy", copy),
-            ("gpu.dynamic_shared_memory", dynamic_shared_memory),
-            ("gpu.subgroup_mma_load_matrix", load_matrix),
-            ("gpu.subgroup_mma_store_matrix", store_matrix),
-            ("gpu.subgroup_mma_compute", multiply_matrices),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("gpu.alloc", alloc),
+        ("gpu.memcpy", copy),
+        ("gpu.dynamic_shared_memory", dynamic_shared_memory),
+        ("gpu.subgroup_mma_load_matrix", load_matrix),
+        ("gpu.subgroup_mma_store_matrix", store_matrix),
+        ("gpu.subgroup_mma_compute", multiply_matrices),
+    ]);
 }
 
 /// The keyword of a memref's `#gpu.address_space`, if it has one.

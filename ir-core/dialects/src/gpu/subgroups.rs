@@ -1,58 +1,44 @@
 //! The ops in which the lanes of a subgroup or a workgroup cooperate.
 
 use ir::{Checked, Op, Type, ensure, ensure_plain, op_name};
-use syntax::{Brackets, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
+use syntax::{OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
 use crate::Hooks;
 use crate::enum_attrs::keyword;
-use crate::requirements::add_complete;
-use crate::scf::parse::body;
-use crate::scf::print::{parenthesized, parenthesized_results};
+use crate::form_parts::{add_form, in_parens, parenthesized, parse_operand_group, print_operand_group};
+use crate::region_syntax::{parse_region, print_result_list};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.parse_op("gpu.warp_execute_on_lane_0", parse_single_lane);
-    hooks.syntax.print_op("gpu.warp_execute_on_lane_0", print_single_lane);
+    add_form(&mut hooks.syntax, "gpu.warp_execute_on_lane_0", parse_single_lane, print_single_lane);
     hooks.verify.regions("gpu.all_reduce", all_reduce).complete("gpu.all_reduce");
-    add_complete(
-        &mut hooks.verify,
-        &[
-            ("gpu.subgroup_reduce", subgroup_reduce),
-            ("gpu.subgroup_broadcast", broadcast),
-            ("gpu.rotate", rotate),
-            ("gpu.warp_execute_on_lane_0", single_lane),
-        ],
-    );
+    hooks.verify.whole_ops(&[
+        ("gpu.subgroup_reduce", subgroup_reduce),
+        ("gpu.subgroup_broadcast", broadcast),
+        ("gpu.rotate", rotate),
+        ("gpu.warp_execute_on_lane_0", single_lane),
+    ]);
 }
 
 /// `(%lane)[32] args(%a : type) -> (type) {...}`.
 fn parse_single_lane<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.expect(Tok::LParen)?;
-    op.add_operand(p.operand()?, Type::INDEX);
-    p.expect(Tok::RParen)?;
+    op.add_operand(in_parens(p, Parser::operand)?, Type::INDEX);
     p.expect(Tok::LSquare)?;
     let size = p.integer()?;
     p.add_attr(op, "warp_size", p.cx.integer_attr(size, Type::I64));
     p.expect(Tok::RSquare)?;
     if p.eat_keyword("args") {
-        p.expect(Tok::LParen)?;
-        let (start, uses, types) = (p.range(), p.operands(Brackets::None)?, p.colon_types()?);
-        p.expect(Tok::RParen)?;
-        p.add_typed_operands(op, &uses, &types, start)?;
+        parse_operand_group(p, op)?;
     }
     op.add_results(&p.optional_arrow_types()?);
-    body(p, op, &[], op_name!("gpu.yield"))?;
+    parse_region(p, op, &[], op_name!("gpu.yield"))?;
     p.optional_attr_dict(op)
 }
 
 fn print_single_lane<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     parenthesized(out, "", op.operand("laneid"));
     out.write(format_args!("[{}]", op.int_attr("warp_size")?));
-    if !op.operand_group("args").is_empty() {
-        out.text(" args(");
-        out.typed_values(op.operand_group("args"));
-        out.text(")");
-    }
-    parenthesized_results(out, op);
+    print_operand_group(out, " args", op.operand_group("args"));
+    print_result_list(out, op.results());
     out.text(" ");
     out.region(op.region_at(0)?, RegionStyle::eliding(op_name!("gpu.yield")));
     out.attr_dict(op, &["warp_size"]);

@@ -1,17 +1,19 @@
 //! The types of `gpu`, none of which is defined in ODS.
 
-use ir::spec::{Datum, NativeFn};
-use ir::{Attr, Context, DefName, Type, def_name};
+use ir::spec::NativeFn;
+use ir::{Attr, Context, Type, def_name};
 use syntax::{Parsed, Parser, Tok};
 
 use crate::Hooks;
+use crate::def_syntax::{refuse_mnemonic, show_dimensions};
+use crate::natives::{of_exact_type, of_type};
 use crate::requirements::first_fault;
 
 pub(super) fn register(hooks: &mut Hooks) {
     macro_rules! without_parameters {
         ($($name:literal $class:literal,)*) => {$(
             hooks.syntax.parse_type($name, |p| Ok(p.cx.dialect_type(def_name!($name), &[])));
-            hooks.natives.push(($class, |cx, of| is(cx, of, def_name!($name))));
+            hooks.natives.push(($class, |cx, of| of_exact_type(of, |ty| ty.is(cx, def_name!($name)))));
             hooks.natives.push((concat!($class, "::get"), |cx, _| cx.dialect_type(def_name!($name), &[]).into()));
         )*};
     }
@@ -26,26 +28,15 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.syntax.verify_type("gpu.mma_matrix", verify_matrix);
     hooks.syntax.print_type("gpu.mma_matrix", |_, cx, params, out| {
         let Some(Matrix { shape, element, role }) = Matrix::from_params(cx, params) else { return Ok(()) };
-        out.write_str("<")?;
-        shape.iter().try_for_each(|size| write!(out, "{size}x"))?;
-        write!(out, "{}, \"{role}\">", element.show(cx))
+        write!(out, "<{}{}, \"{role}\">", show_dimensions(shape), element.show(cx))
     });
-    hooks.syntax.parse_other_types("gpu", |p| {
-        let (start, keyword) = (p.range(), p.keyword()?);
-        p.fail_at(start, format_args!("unknown gpu type: {keyword}"))
-    });
+    hooks.syntax.parse_other_types("gpu", |p| refuse_mnemonic(p, "unknown gpu type: "));
 }
 
 const MATRIX_NATIVES: &[(&str, NativeFn)] = &[
-    ("gpu::MMAMatrixType", |cx, of| is(cx, of, def_name!("gpu.mma_matrix"))),
-    ("gpu::MMAMatrixType::getElementType", |cx, of| {
-        of.first().and_then(|ty| Matrix::of(cx, ty.as_type()?)).map_or(Datum::Unknown, |matrix| matrix.element.into())
-    }),
+    ("gpu::MMAMatrixType", |cx, of| of_exact_type(of, |ty| ty.is(cx, def_name!("gpu.mma_matrix")))),
+    ("gpu::MMAMatrixType::getElementType", |cx, of| of_type(of, |ty| Matrix::of(cx, ty).map(|matrix| matrix.element))),
 ];
-
-fn is<'a>(cx: &Context, arguments: &[Datum<'a>], def: DefName) -> Datum<'a> {
-    arguments.first().and_then(Datum::as_type).filter(|ty| ty.is_exact()).map(|ty| ty.is(cx, def)).into()
-}
 
 pub(super) fn token(cx: &Context) -> Type {
     cx.dialect_type(def_name!("gpu.async.token"), &[])

@@ -6,9 +6,10 @@ use syntax::{
     Argument, Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok,
 };
 
+use crate::form_parts::{add_form, has_only};
+
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("hlfir.region_assign", assignment);
-    hooks.print_op("hlfir.region_assign", print_assignment);
+    add_form(hooks, "hlfir.region_assign", assignment, print_assignment);
     let directives = [
         Directive::new("DesignatorIndices", &[Slot::Operand, Slot::Attr], indices).printed_by(print_indices),
         Directive::new("DesignatorComplexPart", &[Slot::Attr], complex_part).printed_by(print_complex_part),
@@ -69,7 +70,7 @@ fn assignment<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_assignment<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    op.attrs().next().is_none().then_some(())?;
+    has_only(op, &[])?;
     for (region, before) in op.regions().zip([" ", " to "]) {
         out.text(before);
         out.region(region, RegionStyle::FULL);

@@ -6,7 +6,7 @@ use syntax::Tok;
 
 use crate::Hooks;
 use crate::fir::types::{FirType, Kind};
-use crate::fir::{of_type, parse_shape, write_extents};
+use crate::fir::{of_fir_type, parse_shape, write_extents};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.syntax.parse_type("hlfir.expr", |p| {
@@ -22,27 +22,27 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 const NATIVES: &[(&str, NativeFn)] = &[
-    ("hlfir::isFortranVariableType", |cx, of| of_type(cx, of, is_variable)),
-    ("hlfir::isFortranValueType", |cx, of| of_type(cx, of, is_value)),
-    ("hlfir::isMaskArgument", |cx, of| of_type(cx, of, is_mask)),
-    ("hlfir::isPolymorphicObject", |cx, of| of_type(cx, of, FirType::is_polymorphic)),
-    ("hlfir::isFortranArrayObject", |cx, of| of_type(cx, of, |ty| array_element(ty).is_some())),
-    ("hlfir::isFortranLogicalArrayObject", |cx, of| of_type(cx, of, is_logical_array)),
-    ("hlfir::isFortranNumericalArrayObject", |cx, of| of_type(cx, of, is_numeric_array)),
+    ("hlfir::isFortranVariableType", |cx, of| of_fir_type(cx, of, is_variable)),
+    ("hlfir::isFortranValueType", |cx, of| of_fir_type(cx, of, is_value)),
+    ("hlfir::isMaskArgument", |cx, of| of_fir_type(cx, of, is_mask)),
+    ("hlfir::isPolymorphicObject", |cx, of| of_fir_type(cx, of, FirType::is_polymorphic)),
+    ("hlfir::isFortranArrayObject", |cx, of| of_fir_type(cx, of, |ty| array_element(ty).is_some())),
+    ("hlfir::isFortranLogicalArrayObject", |cx, of| of_fir_type(cx, of, is_logical_array)),
+    ("hlfir::isFortranNumericalArrayObject", |cx, of| of_fir_type(cx, of, is_numeric_array)),
     ("hlfir::isFortranNumericalOrLogicalArrayObject", |cx, of| {
-        of_type(cx, of, |ty| is_numeric_array(ty) || is_logical_array(ty))
+        of_fir_type(cx, of, |ty| is_numeric_array(ty) || is_logical_array(ty))
     }),
     ("hlfir::isFortranIntegerScalarOrArrayObject", |cx, of| {
-        of_type(cx, of, |ty| !ty.is_box_address() && ty.element().kind == Kind::Integer)
+        of_fir_type(cx, of, |ty| !ty.is_box_address() && ty.element().kind == Kind::Integer)
     }),
     ("hlfir::isFortranScalarCharacterType", |cx, of| {
-        of_type(cx, of, |ty| ty.object().kind == Kind::Char || (is_character_expression(ty) && !ty.is_array()))
+        of_fir_type(cx, of, |ty| ty.object().kind == Kind::Char || (is_character_expression(ty) && !ty.is_array()))
     }),
     ("hlfir::isFortranScalarCharacterExprType", |cx, of| {
-        of_type(cx, of, |ty| is_character_expression(ty) && !ty.is_array())
+        of_fir_type(cx, of, |ty| is_character_expression(ty) && !ty.is_array())
     }),
     ("hlfir::isFortranArrayCharacterExprType", |cx, of| {
-        of_type(cx, of, |ty| is_character_expression(ty) && ty.is_array())
+        of_fir_type(cx, of, |ty| is_character_expression(ty) && ty.is_array())
     }),
     ("hlfir::yieldsIntegerOrEmpty", |_, of| match of {
         [Datum::Region(body)] => (body.is_empty() || yielded(*body).is_some_and(FirType::is_integer)).into(),

@@ -4,10 +4,12 @@ use std::fmt::Display;
 
 use ir::{Checked, Op, Rule, ensure, ensure_plain, op_name, op_set};
 use rustc_hash::FxHashMap;
-use verify::{Hook, Hooks};
+use verify::Hooks;
+
+use crate::related_ops::enclosing;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, Hook); 11] = [
+    hooks.whole_ops(&[
         ("irdl.attribute", |op| definition_name(op, "#", "attribute")),
         ("irdl.attributes", attributes),
         ("irdl.base", base),
@@ -19,10 +21,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("irdl.regions", |op| named_values(op, "region")),
         ("irdl.results", |op| counted_values(op, "result")),
         ("irdl.type", |op| definition_name(op, "!", "type")),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
     hooks
         .regions("irdl.operation", distinct_names)
         .symbol_uses("irdl.base", |op| names_definition(op, "base_ref"))
@@ -133,7 +132,7 @@ fn base(op: Op<'_>) -> Checked {
 
 /// The reference starts outside the dialect that it is written in.
 fn names_definition(op: Op<'_>, attribute: &str) -> Checked {
-    let (reference, dialect) = (op.attr(attribute)?, op.ancestors().find(|outer| outer.is(op_name!("irdl.dialect")))?);
+    let (reference, dialect) = (op.attr(attribute)?, enclosing(op, op_name!("irdl.dialect"))?);
     let fault = match dialect.parent()?.lookup_symbol(reference) {
         Some(found) if op_set!["irdl.attribute", "irdl.type"].contains(found.name()) => return Some(()),
         Some(found) => format!("does not refer to a type or attribute definition (refers to '{}')", found.name_text()),

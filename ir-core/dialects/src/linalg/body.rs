@@ -3,11 +3,11 @@
 //! A body is first drafted, which only works out types. Model files have tens of thousands of named ops, so the draft
 //! becomes IR only if it will be printed, or if its types leave the verifier something to find.
 
-use ir::{
-    Attr, AttrKind, Context, FloatKind, NamedAttr, NewOp, OpFlags, OpName, RegionId, Signedness, Type, quoted_types,
-};
+use ir::{Attr, AttrKind, Context, FloatKind, NamedAttr, NewOp, OpName, RegionId, Signedness, Type, quoted_types};
 use smallvec::SmallVec;
 use syntax::Parser;
+
+use crate::region_syntax::push_implicit;
 
 #[derive(Clone, Copy)]
 pub(super) enum Body {
@@ -308,13 +308,11 @@ impl<'a> Draft<'a> {
             let name = cx.registry.op_named(step.name).map_or(OpName::UNREGISTERED, |info| info.name);
             let new = NewOp { attrs: step.attrs.into(), ..NewOp::new(name) };
             let new = new.with_operands(step.operands.iter().map(|&id| values[id]));
-            let op = ir.create_op(new.with_results(results.get(index).copied()));
-            ir[op].flags = OpFlags::IMPLICIT;
+            let op = push_implicit(ir, block, new.with_results(results.get(index).copied()));
             if name == OpName::UNREGISTERED {
                 ir[op].extras_mut().spelling = Some(cx.name(step.name));
             }
             values.extend_from_slice(ir[op].results());
-            ir.push_op(block, op);
         }
         region
     }

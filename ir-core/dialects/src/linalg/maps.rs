@@ -3,10 +3,7 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use ir::{
-    AffineExpr, AffineMap, AffineOperator, AttrKind, Checked, DYNAMIC, DenseData, Op, Type, ensure, ensure_plain,
-    op_name,
-};
+use ir::{AffineExpr, AffineMap, AffineOperator, Checked, DYNAMIC, Op, Type, ensure, ensure_plain, op_name};
 use smallvec::SmallVec;
 use syntax::show_affine_map;
 
@@ -200,14 +197,14 @@ fn window_steps(op: Op<'_>) -> Option<Numbers> {
         else {
             continue;
         };
-        let AttrKind::DenseElements { data: DenseData::Bytes(bytes), ty } = attr.kind(op.cx()) else { return None };
+        let values = attr.as_dense_ints(op.cx())?;
         ensure_plain!(
             op,
-            ty.element(op.cx()) == Some(Type::I64),
+            attr.ty(op.cx())?.element(op.cx()) == Some(Type::I64),
             "incorrect element type for index attribute '{name}'"
         );
         steps.resize(6, 1);
-        let values = bytes.as_chunks().0.iter().map(|bytes| i64::from_le_bytes(*bytes));
+
         steps.iter_mut().skip(first).step_by(2).zip(values.cycle()).for_each(|(step, value)| *step = value);
     }
     Some(steps)

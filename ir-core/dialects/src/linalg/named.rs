@@ -59,7 +59,10 @@ pub(super) fn of(name: OpName) -> Option<&'static Named> {
     static TABLE: LazyLock<OpMap<Named>> = LazyLock::new(|| {
         let mut table = OpMap::default();
         for name in names() {
-            describe(name.mnemonic()).map(|named| table.insert(name, named));
+            let named = describe(name.mnemonic());
+            let fits = |named: &Named| named.maps.is_empty() || named.maps.len() == named.body.arguments();
+            debug_assert!(named.as_ref().is_some_and(fits), "the name {name} is not understood");
+            named.map(|named| table.insert(name, named));
         }
         table
     });
@@ -116,15 +119,4 @@ fn windowed(name: &str) -> Option<Named> {
 fn map(loops: &str, subscripts: &str) -> AffineMap {
     let results = subscripts.chars().filter_map(|letter| loops.find(letter)).map(|at| AffineExpr::Dim(at as u32));
     AffineMap { dims: loops.len() as u32, symbols: 0, results: results.collect() }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn every_listed_name_is_understood() {
-        for name in super::names() {
-            let named = super::of(name).unwrap_or_else(|| panic!("{name} has no description"));
-            assert!(named.maps.is_empty() || named.maps.len() == named.body.arguments(), "{name}");
-        }
-    }
 }

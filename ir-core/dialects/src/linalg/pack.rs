@@ -4,7 +4,7 @@ use ir::{Checked, DYNAMIC, Op, Type, ensure, ensure_plain};
 use smallvec::SmallVec;
 use verify::{Hooks, Shape, compatible_dims};
 
-use super::rearrange::are_distinct_positions;
+use crate::shaped::are_distinct_positions;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("linalg.pack", verify_pack);

@@ -6,7 +6,8 @@ use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Tok, Types};
 
 use super::body::{Body, Draft, argument_type};
 use super::named;
-use crate::enum_attrs::cases_of;
+use crate::enum_attrs::{cases_of, keyword_of};
+use crate::form_parts::{WRONG_ATTRIBUTE, parse_operand_group};
 
 pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
     hooks.parse_op(named, named_op);
@@ -33,11 +34,7 @@ fn operands<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<usize> {
     let mut lists = [("ins", 0), ("outs", 0)];
     for (keyword, count) in &mut lists {
         if p.eat_keyword(keyword) {
-            p.expect(Tok::LParen)?;
-            let (place, uses, types) = (p.range(), p.operands(Brackets::None)?, p.colon_types()?);
-            p.expect(Tok::RParen)?;
-            p.add_typed_operands(op, &uses, &types, place)?;
-            *count = uses.len();
+            *count = parse_operand_group(p, op)?;
         }
     }
     if op.info.traits.contains(ir::Traits::SIZED_OPERANDS) {
@@ -116,7 +113,7 @@ fn expect_kind(p: &mut Parser<'_>, start: TextRange, attr: Attr, fits: bool) -> 
     match attr {
         _ if fits => Ok(attr),
         Attr::UNKNOWN => p.give_up(),
-        _ => p.fail_at(start, "invalid kind of attribute specified"),
+        _ => p.fail_at(start, WRONG_ATTRIBUTE),
     }
 }
 
@@ -142,8 +139,10 @@ fn elementwise<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     if !kind.is(cx, def) && kind.is_exact() {
         return p.fail("expected ElementwiseKind attribute");
     }
-    let function = || cases_of(cx, def)?.keyword_of(kind.as_enum(cx)?.cast_unsigned());
-    let Some(body) = function().and_then(Body::of_function) else { return p.give_up() };
+
+    let Some(body) = keyword_of(cx, kind).filter(|_| kind.is(cx, def)).and_then(Body::of_function) else {
+        return p.give_up();
+    };
     p.add_attr(op, "kind", kind);
     let written = indexing_maps(p, false)?;
     with_implicit_body(p, op, body)?;

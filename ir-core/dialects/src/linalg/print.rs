@@ -1,11 +1,12 @@
 //! Prints structured ops. As in MLIR, an implicit body is taken to be the one that the op's name implies.
 
-use ir::{Attr, Checked, Op, OpSet, def_name};
+use ir::{Attr, Checked, Op, OpSet};
 use syntax::{Hooks, Printer, RegionStyle};
 
 use super::parse::matmuls;
 use super::{MEMOIZED_MAPS, inits, inputs, named};
-use crate::enum_attrs::cases_of;
+use crate::enum_attrs::keywords_as_strings;
+use crate::form_parts::print_operand_group;
 
 const SEGMENTS: &str = "operandSegmentSizes";
 
@@ -39,13 +40,8 @@ pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
 }
 
 fn operands<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    for (keyword, values) in [(" ins(", inputs(op)?), (" outs(", inits(op)?)] {
-        if !values.is_empty() {
-            out.text(keyword);
-            out.typed_values(values);
-            out.text(")");
-        }
-    }
+    print_operand_group(out, " ins", inputs(op)?);
+    print_operand_group(out, " outs", inits(op)?);
     Some(())
 }
 
@@ -75,9 +71,7 @@ fn with_maps<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 fn generic<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (cx, spec) = (op.cx(), op.spec()?);
-    let keywords = cases_of(cx, def_name!("linalg.iterator_type"))?;
-    let keyword = |attr: &Attr| Some(cx.string_attr(keywords.keyword_of(attr.as_enum(cx)?.cast_unsigned())?));
-    let iterators = cx.array_attr(op.array_attr("iterator_types")?.iter().map(keyword).collect::<Option<Vec<_>>>()?);
+    let iterators = keywords_as_strings(cx, op.array_attr("iterator_types")?)?;
     let (mut traits, mut others) = (Vec::new(), Vec::new());
     for (name, attr) in op.attrs() {
         match name.text(cx) {

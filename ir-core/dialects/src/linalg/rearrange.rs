@@ -4,17 +4,11 @@ use ir::{Checked, Op, Values, ensure, listed};
 use verify::{Hooks, Shape};
 
 use super::{inits, inputs, shape_of};
+use crate::shaped::is_permutation;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("linalg.map", verify_map).op("linalg.reduce", verify_reduce);
     hooks.op("linalg.transpose", verify_transpose).op("linalg.broadcast", verify_broadcast);
-}
-
-/// Whether each is a different number below `count`.
-pub(super) fn are_distinct_positions(positions: &[i64], count: usize) -> bool {
-    let mut seen = smallvec::SmallVec::<[bool; 16]>::from_elem(false, count);
-    let mut is_new = |position: i64| Some(!std::mem::replace(seen.get_mut(usize::try_from(position).ok()?)?, true));
-    positions.iter().all(|&position| is_new(position) == Some(true))
 }
 
 fn verify_map(op: Op<'_>) -> Checked {
@@ -97,7 +91,7 @@ fn verify_reduce(op: Op<'_>) -> Checked {
 
 fn verify_transpose(op: Op<'_>) -> Checked {
     let order = op.dense_array_attr("permutation")?;
-    ensure!(op, are_distinct_positions(order, order.len()), "permutation is not valid");
+    ensure!(op, is_permutation(order), "permutation is not valid");
     let (input, output) = (shape_of(op, "input")?, shape_of(op, "init")?);
     let rank = input.len();
     ensure!(op, rank == output.len(), "input rank {rank} does not match init rank {}", output.len());

@@ -8,6 +8,10 @@ use num_bigint::BigInt;
 use syntax::{Brackets, Hooks, ParseParam, Parsed, Parser, Syntax, Tok};
 
 use super::dwarf;
+use crate::attr_classes::big_integer_attr;
+use crate::def_syntax::write_list;
+use crate::params::list_at;
+use crate::requirements::require;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let (tag, encoding): (ParseParam, ParseParam) = (|p| dwarf::TAGS.parse(p), |p| dwarf::ENCODINGS.parse(p));
@@ -69,10 +73,7 @@ fn print_expression_arguments(
     out: &mut Formatter<'_>,
 ) -> fmt::Result {
     let items = arguments.last().and_then(|list| (*list)?.as_array(cx)).unwrap_or_default();
-    items.iter().enumerate().try_for_each(|(index, item)| {
-        out.write_str(if index == 0 { "" } else { ", " })?;
-        write_word(cx, *item, out)
-    })
+    write_list(items.iter().map(|&item| fmt::from_fn(move |out| write_word(cx, item, out))), out)
 }
 
 fn members_kind() -> ParamKind {
@@ -94,14 +95,12 @@ fn parse_range(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
     };
     let mut bound = || {
         p.expect(Tok::Comma)?;
-        let (mut value, ty) = (p.big_integer()?, Type::I64);
+        let mut value = p.big_integer()?;
         if value.bits() >= width.into() {
             let half = (BigInt::from(1) << width) >> 1;
             value = ((value + &half) & ((BigInt::from(1) << width) - 1)) - half;
         }
-        Ok(Some(cx.attr(
-            i128::try_from(&value).map_or(AttrKind::BigInteger { value, ty }, |value| AttrKind::Integer { value, ty }),
-        )))
+        Ok(Some(big_integer_attr(cx, value, Type::I64)))
     };
     let params = [bound()?, bound()?, Some(cx.type_attr(cx.integer_type(width)))];
     p.expect(Tok::Greater)?;
@@ -114,10 +113,6 @@ fn print_range(syntax: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut
     write!(out, "<{}, {lower}, {upper}>", ty.show(cx))
 }
 
-fn require(holds: bool, message: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(message.to_owned()) }
-}
-
 fn verify_alias_scope(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
     let Some(Some(id)) = params.first() else { return Ok(()) };
     let is_valid = !id.is_exact() || matches!(id.kind(cx), AttrKind::String { .. } | AttrKind::Distinct { .. });
@@ -126,7 +121,7 @@ fn verify_alias_scope(cx: &Context, params: &[Option<Attr>]) -> Result<(), Strin
 }
 
 fn verify_features(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
-    let features = params.first().and_then(|list| (*list)?.as_array(cx)).unwrap_or_default();
+    let features = list_at(cx, params, 0);
     features.iter().filter_map(|feature| feature.as_bytes(cx)).try_for_each(|feature| {
         require(!feature.is_empty(), "target features can not be null or empty")?;
         require(matches!(feature, [b'+' | b'-', ..]), "target features must start with '+' or '-'")?;

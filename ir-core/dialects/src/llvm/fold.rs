@@ -2,10 +2,9 @@
 
 use ir::{AttrKind, Op, Type, Value, op_name};
 
+use super::DYNAMIC_INDEX;
 use crate::fold::*;
 
-/// The entry of `rawConstantIndices` for an index that is an operand.
-const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 /// A constant index has 29 bits.
 const CONSTANT_INDICES: std::ops::Range<i64> = -(1 << 28)..1 << 28;
 /// Insertions could form a cycle in a graph region.

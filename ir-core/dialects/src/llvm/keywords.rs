@@ -1,8 +1,10 @@
 //! Enum attributes that hand-written syntax spells as one optional word, such as `internal` or `fastcc`.
 
-use ir::spec::{AttrKind, EnumSpec, OpSpec, ParamKind};
+use ir::spec::{AttrKind, EnumSpec, OpSpec};
 use ir::{Attr, Checked, Context, DefName, Op, Type, def_name};
 use syntax::{OpState, Parser, Printer, Tok};
+
+use crate::enum_attrs::cases_of;
 
 #[derive(Clone, Copy)]
 pub(super) struct Keyword {
@@ -23,7 +25,7 @@ pub(super) const UNNAMED_ADDR: Keyword = Keyword::plain("unnamed_addr");
 pub(super) const PREDICATE: Keyword = Keyword::plain("predicate");
 
 impl Keyword {
-    pub const fn plain(attribute: &'static str) -> Self {
+    const fn plain(attribute: &'static str) -> Self {
         Self { attribute, default: "", wrapper: None }
     }
 
@@ -34,10 +36,7 @@ impl Keyword {
 
     fn cases<'a>(self, cx: &'a Context, op: &'a OpSpec) -> Option<&'a EnumSpec> {
         if let Some(wrapper) = self.wrapper {
-            let ParamKind::Enum(cases) = &cx.registry.attr_def(wrapper())?.parameters.first()?.kind else {
-                return None;
-            };
-            return Some(cases);
+            return cases_of(cx, wrapper());
         }
         let AttrKind::Enum(cases) = &op.attributes.iter().find(|spec| spec.name == self.attribute)?.constraint.kind
         else {

@@ -13,7 +13,7 @@ pub(crate) mod verify;
 use crate::Hooks;
 
 /// Stands for an operand among the constant indices of `llvm.getelementptr`.
-pub const DYNAMIC_INDEX: i64 = i32::MIN as i64;
+pub(crate) const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     type_syntax::register(&mut hooks.syntax);

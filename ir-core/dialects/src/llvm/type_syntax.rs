@@ -6,6 +6,8 @@ use ir::{Attr, Context, DefName, TextRange, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok, Types};
 
 use super::types::{self, TypeList};
+use crate::def_syntax::write_list;
+use crate::params::type_at;
 use crate::recursive_types::{is_being_printed, while_printing};
 
 const MNEMONICS: &[&str] =
@@ -32,7 +34,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     });
     hooks.def_directive("llvm", "FunctionTypes", parse_inputs, print_inputs);
     hooks.def_directive("llvm", "ExtTypeParams", parse_target_params, print_target_params);
-    hooks.verify_type("llvm.array", |cx, params| match params.first().and_then(|element| (*element)?.as_type(cx)) {
+    hooks.verify_type("llvm.array", |cx, params| match type_at(cx, params, 0) {
         Some(element) if !is_valid_member(cx, element) => {
             Err(format!("invalid array element type: {}", element.quoted(cx)))
         }
@@ -75,10 +77,6 @@ fn show_inner(syntax: &Syntax, cx: &Context, ty: Type) -> impl Display {
         Some(mnemonic) => write!(out, "{mnemonic}{}", syntax::show_type_body(syntax, cx, ty)),
         None => ty.show(cx).fmt(out),
     })
-}
-
-fn write_list(items: impl Iterator<Item = impl Display>, out: &mut Formatter<'_>) -> fmt::Result {
-    items.enumerate().try_for_each(|(index, item)| write!(out, "{}{item}", if index == 0 { "" } else { ", " }))
 }
 
 fn parse_inner(p: &mut Parser<'_>, arguments: &mut [Option<Attr>]) -> Parsed {

@@ -7,6 +7,8 @@ use ir::{Attr, Context, FloatKind, Type, TypeKind, def_name};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::params::{int_at, param_at};
+
 pub fn void(cx: &Context) -> Type {
     cx.dialect_type(def_name!("llvm.void"), &[])
 }
@@ -94,7 +96,7 @@ pub fn is_pointer(cx: &Context, ty: Type) -> bool {
 
 /// `None` if it is no pointer.
 pub fn address_space(cx: &Context, ty: Type) -> Option<u32> {
-    Some((*ty.params_of(cx, def_name!("llvm.ptr"))?.first()?)?.as_int(cx)? as u32)
+    Some(int_at(cx, ty.params_of(cx, def_name!("llvm.ptr"))?, 0)? as u32)
 }
 
 /// The element type and the length.
@@ -121,8 +123,8 @@ pub fn as_struct(cx: &Context, ty: Type) -> Option<Struct<'_>> {
 }
 
 /// The name of a target extension type.
-pub fn target_name(cx: &Context, ty: Type) -> Option<&[u8]> {
-    (*ty.params_of(cx, def_name!("llvm.target"))?.first()?)?.as_bytes(cx)
+pub(crate) fn target_name(cx: &Context, ty: Type) -> Option<&[u8]> {
+    param_at(ty.params_of(cx, def_name!("llvm.target"))?, 0)?.as_bytes(cx)
 }
 
 /// Whether it is a target extension type that cannot be allocated, loaded or stored.
@@ -136,7 +138,7 @@ pub(super) fn mnemonic(cx: &Context, ty: Type) -> Option<&'static str> {
 }
 
 /// The member of nested arrays and structs that `llvm.extractvalue` reaches. The error is MLIR's message.
-pub fn member_at(cx: &Context, container: Type, position: &[i64]) -> Result<Type, String> {
+pub(crate) fn member_at(cx: &Context, container: Type, position: &[i64]) -> Result<Type, String> {
     if !is_compatible(cx, container) {
         return Err(format!("expected LLVM IR Dialect type, got {}", container.quoted(cx)));
     }
@@ -161,11 +163,11 @@ fn is_foreign_pointer(cx: &Context, ty: Type) -> bool {
     matches!(ty.params_of(cx, def_name!("ptr.ptr")), Some([Some(space)]) if space.is(cx, def_name!("llvm.address_space")))
 }
 
-pub fn is_compatible_float(cx: &Context, ty: Type) -> bool {
+pub(crate) fn is_compatible_float(cx: &Context, ty: Type) -> bool {
     is_builtin_float(cx, ty) || ty.is(cx, def_name!("llvm.ppc_fp128"))
 }
 
-pub fn is_compatible_vector(cx: &Context, ty: Type) -> bool {
+pub(crate) fn is_compatible_vector(cx: &Context, ty: Type) -> bool {
     let TypeKind::Vector { shape, element, .. } = ty.kind(cx) else { return false };
     let is_scalar = |ty: Type| {
         ty.is_signless_integer(cx) || is_builtin_float(cx, ty) || is_pointer(cx, ty) || is_foreign_pointer(cx, ty)
@@ -174,7 +176,7 @@ pub fn is_compatible_vector(cx: &Context, ty: Type) -> bool {
 }
 
 /// Whether the dialect accepts the type, whatever it holds.
-pub fn is_compatible_outer(cx: &Context, ty: Type) -> bool {
+pub(crate) fn is_compatible_outer(cx: &Context, ty: Type) -> bool {
     match ty.kind(cx) {
         TypeKind::Integer { .. } => ty.is_signless_integer(cx),
         TypeKind::Float(_) => is_builtin_float(cx, ty),
@@ -213,7 +215,7 @@ pub fn is_compatible(cx: &Context, ty: Type) -> bool {
 }
 
 /// `getPrimitiveTypeSizeInBits`, which is 0 for pointers and aggregates.
-pub fn primitive_bits(cx: &Context, ty: Type) -> u64 {
+pub(crate) fn primitive_bits(cx: &Context, ty: Type) -> u64 {
     let element = if ty.is_vector(cx) { ty.element_or_self(cx) } else { ty };
     let width = element.bit_width(cx).unwrap_or(if element.is(cx, def_name!("llvm.ppc_fp128")) { 128 } else { 0 });
     u64::from(width).saturating_mul(ty.element_count(cx).map_or(1, i64::unsigned_abs))

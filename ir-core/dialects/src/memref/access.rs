@@ -3,10 +3,10 @@
 use ir::{Checked, Op, Type, Values, ensure};
 use verify::Hooks;
 
-use crate::shaped::has_index_per_dimension;
+use crate::shaped::{has_index_per_dimension, is_ranked_memref};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, verify::Hook); 8] = [
+    hooks.whole_ops(&[
         ("memref.load", load),
         ("memref.store", store),
         ("memref.prefetch", prefetch),
@@ -15,10 +15,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("memref.atomic_yield", atomic_yield),
         ("memref.dma_start", dma_start),
         ("memref.dma_wait", dma_wait),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
 }
 
 fn load(op: Op<'_>) -> Checked {
@@ -100,7 +97,7 @@ fn dma_start(op: Op<'_>) -> Checked {
             next += 1;
         }
         let ty = operands.get(next)?.ty();
-        ensure!(op, ty.is_memref(cx) && ty.rank(cx).is_some(), "expected {role} to be of memref type");
+        ensure!(op, is_ranked_memref(cx, ty), "expected {role} to be of memref type");
         let rank = ty.rank(cx)?;
         (next, least) = (next + 1 + rank, least + rank);
         ensure!(op, operands.len() >= least, "expected at least {least} operands");

@@ -1,10 +1,12 @@
 //! The ops that make memory: allocations, their scopes, and globals.
 
-use ir::{Attr, AttrKind, Checked, Op, ensure, ensure_plain, listed, op_name};
+use ir::{Attr, Checked, Op, ensure, ensure_plain, listed, op_name};
 use smallvec::smallvec;
 use verify::{Hooks, RegionEdge};
 
 use super::check_same_storage;
+use crate::attr_classes::is_elements_attr;
+use crate::related_ops::declaration;
 use crate::shaped::{check_dynamic_sizes, layout_symbols, source_and_result};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -57,15 +59,6 @@ fn realloc(op: Op<'_>) -> Checked {
     Some(())
 }
 
-/// Whether it is an `ElementsAttr`. `None` if it is a dialect's, which may implement that.
-pub(super) fn is_elements(kind: &AttrKind) -> Option<bool> {
-    match kind {
-        AttrKind::DenseElements { .. } | AttrKind::SparseElements { .. } | AttrKind::DenseResource { .. } => Some(true),
-        AttrKind::Dialect(_) | AttrKind::Opaque { .. } | AttrKind::Unknown => None,
-        _ => Some(false),
-    }
-}
-
 fn global(op: Op<'_>) -> Checked {
     let (cx, ty) = (op.cx(), op.type_attr("type")?);
     let is_static = ty.is_memref(cx) && ty.has_static_shape(cx);
@@ -73,7 +66,7 @@ fn global(op: Op<'_>) -> Checked {
     let Some(value) = op.attr("initial_value").filter(|value| *value != Attr::UNIT) else { return Some(()) };
     ensure!(
         op,
-        is_elements(value.kind(cx))?,
+        is_elements_attr(cx, value)?,
         "initial value should be a unit or elements attribute, but got {}",
         value.show(cx)
     );
@@ -93,7 +86,7 @@ fn global(op: Op<'_>) -> Checked {
 fn get_global(op: Op<'_>) -> Checked {
     let (cx, reference) = (op.cx(), op.attr("name")?);
     let name = reference.symbol_leaf(cx)?;
-    let Some(global) = op.lookup_symbol(reference).filter(|found| found.is(op_name!("memref.global"))) else {
+    let Some(global) = declaration(op, reference, op_name!("memref.global")) else {
         let message = format!("'{name}' does not reference a valid global memref");
         return op.op_error(message).rule(ir::Rule::InvalidSymbol).emit();
     };

@@ -4,7 +4,7 @@ use ir::{AffineExpr, AffineMap, Checked, Context, DYNAMIC, Op, Strided, Type, en
 use verify::{Hooks, compatible_dims, compatible_shape};
 
 use super::{check_same_space, check_same_storage};
-use crate::shaped::{Slice, check_dynamic_sizes, source_and_result};
+use crate::shaped::{Slice, check_dynamic_sizes, may_be_equal, source_and_result};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -26,7 +26,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 fn can_cast(cx: &Context, from: Type, to: Type) -> bool {
     let layouts_fit = || match (from.strided(cx), to.strided(cx)) {
         (Some(first), Some(second)) => {
-            compatible_dims(&[first.offset], &[second.offset]) && compatible_dims(&first.strides, &second.strides)
+            may_be_equal(first.offset, second.offset) && compatible_dims(&first.strides, &second.strides)
         }
         _ => from.is_strided(cx).is_none() || to.is_strided(cx).is_none(),
     };

@@ -6,21 +6,17 @@ use syntax::{
     show_affine_map,
 };
 
-use super::allocation::is_elements;
-use crate::form_parts::typed_attr_where;
+use crate::attr_classes::is_elements_attr;
+use crate::def_syntax::in_angles;
+use crate::form_parts::{add_form, has_only, typed_attr_where};
+use crate::region_syntax::parse_region;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let forms: [(&str, syntax::ParseOp, syntax::PrintOp); 5] = [
-        ("memref.alloca_scope", parse_alloca_scope, print_alloca_scope),
-        ("memref.dma_start", parse_dma_start, print_dma_start),
-        ("memref.generic_atomic_rmw", parse_generic_atomic_rmw, print_generic_atomic_rmw),
-        ("memref.prefetch", parse_prefetch, print_prefetch),
-        ("memref.transpose", parse_transpose, print_transpose),
-    ];
-    for (name, parse, print) in forms {
-        hooks.parse_op(name, parse);
-        hooks.print_op(name, print);
-    }
+    add_form(hooks, "memref.alloca_scope", parse_alloca_scope, print_alloca_scope);
+    add_form(hooks, "memref.dma_start", parse_dma_start, print_dma_start);
+    add_form(hooks, "memref.generic_atomic_rmw", parse_generic_atomic_rmw, print_generic_atomic_rmw);
+    add_form(hooks, "memref.prefetch", parse_prefetch, print_prefetch);
+    add_form(hooks, "memref.transpose", parse_transpose, print_transpose);
     let global = Directive::new("GlobalMemrefOpTypeAndInitialValue", &[Slot::Attr, Slot::Attr], parse_global_value);
     hooks.directive("memref", global.printed_by(print_global_value));
 }
@@ -61,8 +57,7 @@ pub(crate) fn ranked_memref_type(p: &mut Parser<'_>) -> Parsed<Type> {
 /// `-> (index) {...}`.
 fn parse_alloca_scope<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_results(&p.optional_arrow_types()?);
-    let body = p.add_region(op, &[])?;
-    p.ensure_terminator(body, op_name!("memref.alloca_scope.return"));
+    parse_region(p, op, &[], op_name!("memref.alloca_scope.return"))?;
     p.optional_attr_dict(op)
 }
 
@@ -83,10 +78,7 @@ fn parse_dma_start<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let count = p.operand()?;
     p.expect(Tok::Comma)?;
     let tag = Access::parse(p)?;
-    let strides = if p.eat(Tok::Comma) { p.operands(Brackets::None)? } else { Default::default() };
-    if !matches!(strides.len(), 0 | 2) {
-        return p.fail_at(op.name_range, "expected two stride related operands");
-    }
+    let strides = parse_dma_strides(p, op)?;
     let [source_type, destination_type, tag_type] = p.colon_types()?[..] else {
         return p.fail_at(op.name_range, "fewer/more types expected");
     };
@@ -98,9 +90,18 @@ fn parse_dma_start<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     Ok(())
 }
 
+/// An optional `, %stride, %each`.
+pub(crate) fn parse_dma_strides(p: &mut Parser<'_>, op: &OpState<'_>) -> Parsed<smallvec::SmallVec<[Use; 4]>> {
+    let strides = if p.eat(Tok::Comma) { p.operands(Brackets::None)? } else { Default::default() };
+    if !matches!(strides.len(), 0 | 2) {
+        return p.fail_at(op.name_range, "expected two stride related operands");
+    }
+    Ok(strides)
+}
+
 fn print_dma_start<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    // The parser takes no attributes.
-    let values = &mut op.attrs().next().is_none().then(|| op.operands())?;
+    has_only(op, &[])?;
+    let values = &mut op.operands();
     let source = Access::print(p, op, values)?;
     p.text(",");
     let destination = Access::print(p, op, values)?;
@@ -149,10 +150,8 @@ pub(crate) fn parse_prefetch_hints<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>)
     let direction = p.keyword()?;
     p.expect(Tok::Comma)?;
     p.expect_keyword("locality")?;
-    p.expect(Tok::Less)?;
     let cx = p.cx;
-    let locality = typed_attr_where(p, Some(Type::I32), |locality| locality.as_int(cx).is_some())?;
-    p.expect(Tok::Greater)?;
+    let locality = in_angles(p, |p| typed_attr_where(p, Some(Type::I32), |locality| locality.as_int(cx).is_some()))?;
     p.expect(Tok::Comma)?;
     let cache = p.keyword()?;
     if !matches!(direction, "read" | "write") {
@@ -167,8 +166,8 @@ pub(crate) fn parse_prefetch_hints<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>)
 }
 
 fn print_prefetch<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    // The parser takes no other attributes.
-    let values = &mut (op.attrs().count() == 3).then(|| op.operands())?;
+    has_only(op, &["isWrite", "localityHint", "isDataCache"])?;
+    let values = &mut op.operands();
     let ty = Access::print(p, op, values).filter(|_| Values::is_empty(*values))?;
     print_prefetch_hints(p, op)?;
     p.write(format_args!(" : {}", ty.show(op.cx())));
@@ -224,7 +223,7 @@ fn parse_global_value<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Pars
         return Ok(());
     }
     let value = p.attr_of_type(Some(initial_value_type(cx, ty).unwrap_or(Type::UNKNOWN)))?;
-    if is_elements(value.kind(cx)) == Some(false) {
+    if is_elements_attr(cx, value) == Some(false) {
         return p.fail_at(slots.op.name_range, "initial value should be a unit or elements attribute");
     }
     slots.set_attr(1, value);

@@ -5,7 +5,7 @@ mod syntax;
 use ir::{Checked, Op, Rule, Traits, ensure, op_name, op_set};
 
 use crate::Hooks;
-use crate::func::returned_types;
+use crate::func::verify::returned_types;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     syntax::register(&mut hooks.syntax);

@@ -3,12 +3,12 @@
 use ir::{Checked, def_name};
 use syntax::{Brackets, Directive, Filled, Hooks, Parsed, Parser, Printer, Slot, Slots, Tok};
 
-use crate::function_syntax::{parse_function, print_function};
+use crate::form_parts::add_form;
+use crate::function_syntax::{optional_visibility, parse_function, print_function};
 
 pub(super) fn register(hooks: &mut Hooks) {
     use Slot::{Attr, Operand, Type};
-    hooks.parse_op(["ml_program.func", "ml_program.subgraph"], parse_function);
-    hooks.print_op(["ml_program.func", "ml_program.subgraph"], print_function);
+    add_form(hooks, ["ml_program.func", "ml_program.subgraph"], parse_function, print_function);
     for directive in [
         Directive::new("SymbolVisibility", &[Attr], parse_visibility).printed_by(print_visibility),
         Directive::new("TokenOrdering", &[Operand, Type], parse_ordering).printed_by(print_ordering),
@@ -19,10 +19,10 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn parse_visibility<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    let Some(visibility) = ["public", "private", "nested"].into_iter().find(|keyword| p.eat_keyword(keyword)) else {
+    let Some(visibility) = optional_visibility(p) else {
         return p.fail("expected 'public', 'private', or 'nested'");
     };
-    slots.set_attr(0, p.cx.string_attr(visibility));
+    slots.set_attr(0, visibility);
     Ok(())
 }
 

@@ -7,17 +7,15 @@ use ir::{Checked, Op, Type, Value, ensure};
 
 use crate::Hooks;
 use crate::enum_attrs::keyword;
-use crate::requirements::add_complete;
+use crate::params::type_at;
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    add_complete(&mut hooks.verify, matrices::ALL);
-    add_complete(&mut hooks.verify, memory::ALL);
-    add_complete(&mut hooks.verify, &[("nvgpu.rcp", reciprocal)]);
+    hooks.verify.whole_ops(matrices::ALL).whole_ops(memory::ALL).whole_ops(&[("nvgpu.rcp", reciprocal)]);
 }
 
 /// The memref that a descriptor describes, or the vector that an accumulator holds.
 fn described(value: Value<'_>, op: Op<'_>) -> Option<Type> {
-    (*value.ty().instance(op.cx())?.params.first()?)?.as_type(op.cx())
+    type_at(op.cx(), &value.ty().instance(op.cx())?.params, 0)
 }
 
 fn reciprocal(op: Op<'_>) -> Checked {

@@ -3,7 +3,7 @@
 use ir::{Checked, Op, Type, ensure};
 use verify::Hook;
 
-use super::{GENERIC, GLOBAL, Registers, SHARED, extent, result, space};
+use super::{GENERIC, GLOBAL, Registers, SHARED, extent, space};
 use crate::enum_attrs::keyword;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
@@ -32,7 +32,7 @@ fn fragment(op: Op<'_>, role: &str, element: &str) -> Option<Registers> {
 
 fn check_result(op: Op<'_>, registers: Registers) -> Checked {
     let (cx, Registers(count, ty)) = (op.cx(), registers);
-    let fits = result(op)? == registers.as_struct(cx);
+    let fits = op.result_at(0)?.ty() == registers.as_struct(cx);
     ensure!(op, fits, "expected destination type is a structure of {count} elements of type {}", ty.quoted(cx));
     Some(())
 }
@@ -44,7 +44,9 @@ fn is_addressable(op: Op<'_>) -> Option<bool> {
 fn load(op: Op<'_>) -> Checked {
     ensure!(op, is_addressable(op)?, "expected source pointer in memory space 0, 1, 3");
     match fragment(op, keyword(op, "frag")?, keyword(op, "eltype")?)? {
-        Registers(1, Type::F64) => ensure!(op, result(op)? == Type::F64, "expected destination type to be f64"),
+        Registers(1, Type::F64) => {
+            ensure!(op, op.result_at(0)?.ty() == Type::F64, "expected destination type to be f64")
+        }
         registers => check_result(op, registers)?,
     }
     Some(())
@@ -87,10 +89,10 @@ fn load_matrix(op: Op<'_>) -> Checked {
     ensure!(op, fits, "expected layout to be {} for {m}x{n} matrix", layout?);
     ensure!(op, element_fits, "expected element type to be {} for {m}x{n} matrix", elements.concat());
     match (number * m / 8) as usize {
-        1 => ensure!(op, result(op)? == Type::I32, "expected destination type is i32"),
+        1 => ensure!(op, op.result_at(0)?.ty() == Type::I32, "expected destination type is i32"),
         count => ensure!(
             op,
-            result(op)? == Registers(count, Type::I32).as_struct(op.cx()),
+            op.result_at(0)?.ty() == Registers(count, Type::I32).as_struct(op.cx()),
             "expected destination type is a structure of {count} elements of type i32"
         ),
     }

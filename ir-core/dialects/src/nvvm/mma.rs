@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use verify::Hook;
 
 use super::mma_syntax::{INPUT_TYPES, MATRICES, is_sparse, ptx_type};
-use super::{Registers, extent, result};
+use super::{Registers, extent};
 use crate::enum_attrs::keyword;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
@@ -76,7 +76,7 @@ fn variant(op: Op<'_>, input: &str, shape: [i64; 3]) -> Option<Variant> {
 }
 
 fn multiply(op: Op<'_>) -> Checked {
-    let (cx, input, shape, result) = (op.cx(), keyword(op, INPUT_TYPES[0])?, shape(op)?, result(op)?);
+    let (cx, input, shape, result) = (op.cx(), keyword(op, INPUT_TYPES[0])?, shape(op)?, op.result_at(0)?.ty());
     if shape[0] == 16 {
         if tile_depth(input, is_sparse(op.name())).is_none() {
             return op.error(format_args!("invalid shape or multiplicand type: {input}")).emit();

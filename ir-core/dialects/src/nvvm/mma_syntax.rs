@@ -4,6 +4,7 @@ use ir::{Attr, Checked, Context, Op, OpName, Type, def_name, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
 use crate::enum_attrs::{enum_attr, keyword};
+use crate::form_parts::add_form;
 use crate::llvm::types::as_struct;
 
 pub(super) const MATRICES: [(&str, &str); 3] = [("A", "operandA"), ("B", "operandB"), ("C", "operandC")];
@@ -11,8 +12,7 @@ pub(super) const INPUT_TYPES: [&str; 2] = ["multiplicandAPtxType", "multiplicand
 
 pub(super) fn register(hooks: &mut Hooks) {
     let ops = ["nvvm.mma.sync", "nvvm.mma.sp.sync", "nvvm.mma.block_scale", "nvvm.mma.sp.block_scale"];
-    hooks.parse_op(ops, parse);
-    hooks.print_op(ops, print);
+    add_form(hooks, ops, parse, print);
 }
 
 pub(super) fn is_sparse(op: OpName) -> bool {

@@ -29,7 +29,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     target::register(hooks);
     let checks =
         [conversions::ALL, fragments::ALL, memory::ALL, mma::ALL, tensor_memory::ALL, threads::ALL, warpgroup::ALL];
-    checks.into_iter().for_each(|checks| crate::requirements::add_complete(&mut hooks.verify, checks));
+    hooks.verify.whole_ops(&checks.concat());
 }
 
 /// The address space of the pointer `name`.
@@ -44,10 +44,6 @@ fn is_set(op: Op<'_>, name: &str) -> bool {
 
 fn has(op: Op<'_>, operand: &str) -> bool {
     op.operand(operand).is_some()
-}
-
-fn result(op: Op<'_>) -> Option<Type> {
-    Some(op.result_at(0)?.ty())
 }
 
 /// The parameter `m`, `n` or `k` of the op's `shape`.

@@ -4,6 +4,7 @@ use ir::{Attr, AttrKind, Checked, Context, Op, Type, def_name, ensure, ensure_pl
 use verify::Slot;
 
 use crate::Hooks;
+use crate::attr_classes::is_integer_attr;
 use crate::requirements::first_fault;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -95,7 +96,7 @@ fn attribute(op: Op<'_>, name: &str, value: Attr) -> Checked {
             "integer array with maximum 3 index",
         ),
         "nvvm.minctasm" | "nvvm.maxnreg" | "nvvm.cluster_max_blocks" => {
-            (matches!(kind, AttrKind::Integer { .. } | AttrKind::BigInteger { .. }), "integer constant")
+            (is_integer_attr(op.cx(), value), "integer constant")
         }
         "nvvm.blocksareclusters" => (
             op.has_attr("nvvm.reqntid") && op.has_attr("nvvm.cluster_dim"),

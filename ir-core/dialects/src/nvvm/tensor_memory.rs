@@ -3,7 +3,7 @@
 use ir::{Checked, Op, Type, ensure_plain};
 use verify::Hook;
 
-use super::{has, result, space};
+use super::{has, space};
 use crate::enum_attrs::keyword;
 
 pub(super) const ALL: &[(&str, Hook)] = &[
@@ -32,7 +32,7 @@ fn copy(op: Op<'_>) -> Checked {
 fn load(op: Op<'_>) -> Checked {
     let fits = !has(op, "offset") || keyword(op, "shape")? == "shape_16x32bx2";
     ensure_plain!(op, fits, "offset argument is only supported for shape 16x32bx2");
-    check_access(op, "result type", result(op)?)
+    check_access(op, "result type", op.result_at(0)?.ty())
 }
 
 fn check_access(op: Op<'_>, role: &str, data: Type) -> Checked {

@@ -3,7 +3,7 @@
 use ir::{Checked, Op, Type, ensure, ensure_plain};
 use verify::Hook;
 
-use super::{has, is_set, result};
+use super::{has, is_set};
 use crate::enum_attrs::keyword;
 use crate::llvm::types::as_struct;
 
@@ -30,7 +30,7 @@ fn barrier(op: Op<'_>) -> Checked {
 
 /// The members of the result, unless it is no struct.
 fn members(op: Op<'_>) -> Option<verify::Types> {
-    let members: verify::Types = as_struct(op.cx(), result(op)?)?.members.iter().collect();
+    let members: verify::Types = as_struct(op.cx(), op.result_at(0)?.ty())?.members.iter().collect();
     op.view.doubt_if(members.iter().any(|member| !member.is_exact()));
     Some(members)
 }
@@ -48,7 +48,7 @@ fn shuffle(op: Op<'_>) -> Checked {
         Some(())
     };
     match (members(op).as_deref(), tells_validity) {
-        (None, false) => check("return type", value, result(op)?),
+        (None, false) => check("return type", value, op.result_at(0)?.ty()),
         (Some(_), false) => op
             .op_error("\"return_value_and_is_valid\" attribute must be specified when the return type is a struct type")
             .emit(),
@@ -67,21 +67,21 @@ fn matching_lanes(op: Op<'_>) -> Checked {
             members(op).is_some_and(|members| members[..] == [Type::I32, Type::I1]),
             "match.sync 'all' returns a two element struct with first element as i32 and second element as i1"
         ),
-        _ => ensure!(op, result(op)? == Type::I32, "match.sync 'any' returns an i32"),
+        _ => ensure!(op, op.result_at(0)?.ty() == Type::I32, "match.sync 'any' returns an i32"),
     }
     Some(())
 }
 
 fn vote(op: Op<'_>) -> Checked {
     match keyword(op, "kind")? {
-        "ballot" => ensure!(op, result(op)? == Type::I32, "vote.sync 'ballot' returns an i32"),
-        _ => ensure!(op, result(op)? == Type::I1, "vote.sync 'any', 'all' and 'uni' returns an i1"),
+        "ballot" => ensure!(op, op.result_at(0)?.ty() == Type::I32, "vote.sync 'ballot' returns an i32"),
+        _ => ensure!(op, op.result_at(0)?.ty() == Type::I1, "vote.sync 'any', 'all' and 'uni' returns an i1"),
     }
     Some(())
 }
 
 fn reduce(op: Op<'_>) -> Checked {
-    let (cx, ty, kind) = (op.cx(), result(op)?, keyword(op, "kind")?);
+    let (cx, ty, kind) = (op.cx(), op.result_at(0)?.ty(), keyword(op, "kind")?);
     for flag in ["abs", "nan"] {
         ensure!(op, ty == Type::F32 || !is_set(op, flag), "{flag} attribute is supported only for f32 type");
     }
@@ -121,10 +121,10 @@ fn register_limit(op: Op<'_>) -> Checked {
 
 fn query(op: Op<'_>) -> Checked {
     match keyword(op, "query_type")? {
-        "is_canceled" => ensure!(op, result(op)? == Type::I1, "is_canceled query type returns an i1"),
+        "is_canceled" => ensure!(op, op.result_at(0)?.ty() == Type::I1, "is_canceled query type returns an i1"),
         _ => ensure!(
             op,
-            result(op)? == Type::I32,
+            op.result_at(0)?.ty() == Type::I32,
             "get_first_cta_id_x, get_first_cta_id_y, get_first_cta_id_z query types return an i32"
         ),
     }

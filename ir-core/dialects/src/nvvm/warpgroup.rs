@@ -3,7 +3,7 @@
 use ir::{Checked, Op, ensure};
 use verify::Hook;
 
-use super::{extent, result};
+use super::extent;
 use crate::enum_attrs::keyword;
 use crate::llvm::types::as_struct;
 
@@ -16,7 +16,9 @@ pub(crate) fn is_warpgroup_width(columns: i64, of_integers: bool) -> bool {
 
 fn multiply(op: Op<'_>) -> Checked {
     let cx = op.cx();
-    let Some(output) = as_struct(cx, result(op)?) else { return op.op_error("expected results to be struct").emit() };
+    let Some(output) = as_struct(cx, op.result_at(0)?.ty()) else {
+        return op.op_error("expected results to be struct").emit();
+    };
     if let Some(odd) =
         output.members.iter().find(|ty| output.members.get(0).is_some_and(|first| ty.differs_from(first)))
     {

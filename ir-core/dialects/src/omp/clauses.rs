@@ -3,6 +3,8 @@
 use ir::spec::{ClauseSpec, ClauseUse};
 use ir::{Op, Value, op_name};
 
+use crate::enum_attrs::cases_of;
+
 /// A clause that gives each of its variables an argument of the op's entry block.
 #[derive(Debug)]
 pub struct ArgumentClause {
@@ -116,7 +118,7 @@ pub(super) struct MapType<'a> {
 impl<'a> MapType<'a> {
     pub fn of(map: Op<'a>) -> Option<Self> {
         let (cx, attr) = (map.cx(), map.attr("map_type")?);
-        Some(Self { cases: super::cases_of(cx, attr.instance(cx)?.def)?, bits: attr.as_enum(cx)?.cast_unsigned() })
+        Some(Self { cases: cases_of(cx, attr.instance(cx)?.def)?, bits: attr.as_enum(cx)?.cast_unsigned() })
     }
 
     /// By the name of the enum's case.

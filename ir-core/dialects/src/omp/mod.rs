@@ -8,12 +8,12 @@ mod verify;
 use std::sync::LazyLock;
 
 pub use clauses::*;
-use ir::{Attr, LazyMap, Op, OpName, op_set};
+use ir::{LazyMap, Op, OpName, op_set};
 pub use kernel::{Kernel, Obstacle, Shape};
 
 use crate::Hooks;
-use crate::enum_attrs::{cases_of, enum_value};
 pub use crate::enum_attrs::{enum_attr, keyword, keyword_of};
+pub use crate::related_ops::{declaration, enclosing};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     syntax::register(&mut hooks.syntax);
@@ -37,16 +37,6 @@ pub fn is_loop_wrapper(op: Op<'_>) -> bool {
 /// The op that a loop wrapper holds.
 pub fn wrapped(wrapper: Op<'_>) -> Option<Op<'_>> {
     wrapper.body()?.ops().next()
-}
-
-/// The nearest op of this name around `op`.
-pub fn enclosing(op: Op<'_>, name: OpName) -> Option<Op<'_>> {
-    op.ancestors().find(|around| around.is(name))
-}
-
-/// The declaration that a clause of `op` refers to, if it is an op of this name.
-pub fn declaration(op: Op<'_>, symbol: Attr, name: OpName) -> Option<Op<'_>> {
-    op.lookup_symbol(symbol).filter(|found| found.is(name))
 }
 
 /// The ops that give a loop handle its loop.

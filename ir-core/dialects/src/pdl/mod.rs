@@ -4,22 +4,21 @@ mod interpreter;
 mod patterns;
 mod syntax;
 
-use ir::spec::Datum;
 use ir::{Checked, Context, Op, Type, def_name, ensure};
 
 use crate::Hooks;
+use crate::natives::of_type;
+use crate::params::{held_type, type_holding};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     syntax::register(&mut hooks.syntax);
     patterns::register(&mut hooks.verify);
     interpreter::register(&mut hooks.verify);
     hooks.natives.push(("pdl::PDLType", |cx, of| {
-        let is_pdl = |ty: Type| ty.instance(cx).is_some_and(|instance| instance.def.dialect() == "pdl");
-        of.first().and_then(Datum::as_type).map_or(Datum::Unknown, |ty| Datum::Bool(is_pdl(ty)))
+        of_type(of, |ty| ty.instance(cx).is_some_and(|instance| instance.def.dialect() == "pdl"))
     }));
     hooks.natives.push(("pdl_interp::getGetValueTypeOpValueType", |cx, of| {
-        let value = |ty| if element(cx, ty).is_some() { range_of(cx, value_type(cx)) } else { value_type(cx) };
-        of.first().and_then(Datum::as_type).map_or(Datum::Unknown, |ty| Datum::Type(value(ty)))
+        of_type(of, |ty| if element(cx, ty).is_some() { range_of(cx, value_type(cx)) } else { value_type(cx) })
     }));
 }
 
@@ -28,12 +27,12 @@ fn value_type(cx: &Context) -> Type {
 }
 
 fn range_of(cx: &Context, element: Type) -> Type {
-    cx.dialect_type(def_name!("pdl.range"), &[Some(cx.type_attr(element))])
+    type_holding(cx, def_name!("pdl.range"), element)
 }
 
 /// The `T` of a `!pdl.range<T>`.
 fn element(cx: &Context, ty: Type) -> Option<Type> {
-    (*ty.params_of(cx, def_name!("pdl.range"))?.first()?)?.as_type(cx)
+    held_type(cx, ty, def_name!("pdl.range"))
 }
 
 /// A range is made of its elements, and of other ranges of them.

@@ -3,10 +3,10 @@
 use ir::spec::Arity;
 use ir::{Checked, Op, OpId, Value, def_name, ensure, op_name, op_set};
 use rustc_hash::FxHashSet;
-use verify::{Hook, Hooks};
+use verify::Hooks;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, Hook); 11] = [
+    hooks.whole_ops(&[
         ("pdl.apply_native_constraint", native_constraint),
         ("pdl.apply_native_rewrite", native_rewrite),
         ("pdl.attribute", attribute),
@@ -18,10 +18,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("pdl.results", results),
         ("pdl.type", |op| if op.has_attr("constantType") { Some(()) } else { is_bound(op) }),
         ("pdl.types", |op| if op.has_attr("constantTypes") { Some(()) } else { is_bound(op) }),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
     hooks.regions("pdl.pattern", pattern).regions("pdl.rewrite", rewrite).complete(["pdl.pattern", "pdl.rewrite"]);
 }
 

@@ -8,17 +8,17 @@ use syntax::{
 };
 
 use super::{element, range_of, value_type};
+use crate::form_parts::{add_form, print_operand_group, print_typed};
 use crate::function_syntax::{parse_function, print_function};
 use crate::named_operands;
+use crate::params::type_at;
 
 pub(super) fn register(hooks: &mut Hooks) {
     use Slot::{Attr, Operand, Type};
     hooks.parse_type("pdl.range", parse_range);
     hooks.print_type("pdl.range", print_range);
-    hooks.parse_op("pdl_interp.func", parse_function);
-    hooks.print_op("pdl_interp.func", print_function);
-    hooks.parse_op("pdl_interp.foreach", parse_foreach);
-    hooks.print_op("pdl_interp.foreach", print_foreach);
+    add_form(hooks, "pdl_interp.func", parse_function, print_function);
+    add_form(hooks, "pdl_interp.foreach", parse_foreach, print_foreach);
     let range = Directive::new("RangeType", &[Type, Type], parse_range_result).printed_by(print_range_result);
     let results = Directive::new("ResultsValueType", &[Attr, Type], parse_results_type);
     let created = Directive::new("CreateOperationOpResults", &[Operand, Type, Attr], parse_created);
@@ -48,7 +48,7 @@ fn parse_range(p: &mut Parser<'_>) -> Parsed<Type> {
 }
 
 fn print_range(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let element = params.first().and_then(|ty| (*ty)?.as_type(cx)?.instance(cx));
+    let element = type_at(cx, params, 0).and_then(|ty| ty.instance(cx));
     write!(out, "<{}>", element.map_or("", |instance| instance.def.mnemonic()))
 }
 
@@ -69,9 +69,7 @@ fn parse_foreach<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_foreach<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let variable = op.body()?.argument(0)?;
     p.text(" ");
-    p.value(variable);
-    p.text(" : ");
-    p.ty(variable.ty());
+    print_typed(p, variable);
     p.text(" in ");
     p.value(op.operand_at(0)?);
     p.text(" ");
@@ -140,10 +138,6 @@ fn print_created<'a>(p: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
         p.text("-> <inferred>");
         return types.is_empty().then_some(());
     }
-    if !types.is_empty() {
-        p.text("-> (");
-        p.typed_values(types);
-        p.text(")");
-    }
+    print_operand_group(p, "-> ", types);
     Some(())
 }

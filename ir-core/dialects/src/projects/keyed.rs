@@ -8,8 +8,9 @@ use ir::spec::{DefSpec, ParamKind, ParamSpec};
 use ir::{Attr, Context, DYNAMIC, Type};
 use syntax::{Parsed, Parser, Syntax, Tok};
 
-use super::{integers, leniently, show, show_sizes, sizes, want};
+use super::{leniently, show, show_sizes, sizes, want};
 use crate::Hooks;
+use crate::params::integer_array;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -103,7 +104,7 @@ fn fill_in(p: &mut Parser<'_>, arguments: &mut [Option<Attr>], default: impl Fn(
 }
 
 fn zero(cx: &Context, kind: Kind) -> Option<Attr> {
-    Some(if kind == Kind::Integer { cx.integer_attr(0, Type::I64) } else { integers(cx, []) })
+    Some(if kind == Kind::Integer { cx.integer_attr(0, Type::I64) } else { integer_array(cx, []) })
 }
 
 /// Other defaults depend on the layout, and a wrong guess would make equal layouts differ.

@@ -16,6 +16,7 @@ use ir::{Attr, Context, DialectSource};
 use syntax::{OpState, Parsed, Parser, Tok};
 
 use crate::Hooks;
+use crate::params::integer_array;
 
 /// What is known of one dialect.
 struct Known {
@@ -101,11 +102,6 @@ fn want_parts(p: &mut Parser<'_>, op: &OpState<'_>, attributes: &[&str], operand
     if fits { Ok(()) } else { p.give_up() }
 }
 
-/// A list of integers as a parameter holds it.
-fn integers(cx: &Context, values: impl IntoIterator<Item = i64>) -> Attr {
-    cx.array_attr(values.into_iter().map(|value| cx.integer_attr(value, ir::Type::I64)).collect::<Vec<_>>())
-}
-
 fn integers_in(cx: &Context, list: Option<Attr>) -> Vec<i64> {
     list.and_then(|list| list.as_int_array(cx)).unwrap_or_default()
 }
@@ -113,7 +109,7 @@ fn integers_in(cx: &Context, list: Option<Attr>) -> Vec<i64> {
 /// `[1, ?, 3]`, in which `?` stands for `dynamic`.
 fn sizes(p: &mut Parser<'_>, dynamic: i64) -> Parsed<Attr> {
     let size = |p: &mut Parser<'_>| if p.eat(Tok::Question) { Ok(dynamic) } else { p.integer() };
-    leniently(p, |p| p.collect(syntax::Brackets::Square, size)).map(|sizes| integers(p.cx, sizes))
+    leniently(p, |p| p.collect(syntax::Brackets::Square, size)).map(|sizes| integer_array(p.cx, sizes))
 }
 
 fn show_sizes(cx: &Context, list: Option<Attr>, dynamic: i64) -> String {

@@ -8,6 +8,7 @@ use syntax::{OpState, Parsed, Parser, Syntax, Tok, show_type_body};
 
 use super::{Known, by_directive, leniently, show, show_sizes, sizes, want, want_keyword, want_parts};
 use crate::Hooks;
+use crate::natives::of_type;
 
 pub(super) const KNOWN: Known = Known { register, def_format, op_format, adapt_parameter: |_| () };
 
@@ -137,14 +138,14 @@ fn print_members(syntax: &Syntax, cx: &Context, parameters: &[Option<Attr>], out
 }
 
 fn is_tensor<'a>(cx: &'a Context, arguments: &[Datum<'a>]) -> Datum<'a> {
-    let Some(ty) = arguments.first().and_then(Datum::as_type) else { return Datum::Unknown };
-    let spec = ty.instance(cx).and_then(|instance| cx.registry.type_def(instance.def));
-    Datum::Bool(spec.is_some_and(|spec| spec.class_name.ends_with("TensorType") && spec.name.starts_with("torch.")))
+    of_type(arguments, |ty| {
+        let spec = ty.instance(cx).and_then(|instance| cx.registry.type_def(instance.def));
+        spec.is_some_and(|spec| spec.class_name.ends_with("TensorType") && spec.name.starts_with("torch."))
+    })
 }
 
 fn same_tensor_as<'a>(cx: &Context, arguments: &[Datum<'a>], from: &str, to: &str) -> Datum<'a> {
-    let parameters = arguments.first().and_then(|ty| ty.as_type()?.params_of(cx, DefName::new(from)));
-    parameters.map_or(Datum::Unknown, |parameters| Datum::Type(cx.dialect_type(DefName::new(to), parameters)))
+    of_type(arguments, |ty| Some(cx.dialect_type(DefName::new(to), ty.params_of(cx, DefName::new(from))?)))
 }
 
 /// The one type that a constraint allows.

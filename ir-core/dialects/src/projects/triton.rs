@@ -6,7 +6,10 @@ use ir::spec::{Datum, DefSpec, NativeFn, ParamKind, ParamSpec};
 use ir::{Attr, Context, DefName, Type};
 use syntax::{Brackets, Directive, OpState, Parsed, Parser, Slot, Slots, Syntax, Tok};
 
-use super::{Known, by_directive, integers, integers_in, keyed, leniently, show, want};
+use super::{Known, by_directive, integers_in, keyed, leniently, show, want};
+use crate::def_syntax::{print_shaped, show_dimensions};
+use crate::natives::of_type;
+use crate::params::integer_array;
 use crate::{Hooks, function_syntax};
 
 pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None, adapt_parameter };
@@ -17,7 +20,7 @@ fn register(hooks: &mut Hooks, dialect: &'static str) {
     keyed::register(hooks, dialect);
     let syntax = &mut hooks.syntax;
     syntax.def_directive(dialect, "KnownPointer", pointer, print_pointer);
-    syntax.def_directive(dialect, "KnownTensorDescriptor", tensor_descriptor, print_tensor_descriptor);
+    syntax.def_directive(dialect, "KnownTensorDescriptor", tensor_descriptor, print_shaped);
     syntax.def_directive(dialect, "KnownMemoryDescriptor", memory_descriptor, print_memory_descriptor);
     syntax.def_directive(dialect, "KnownLinearLayout", linear_layout, print_linear_layout);
     for def in ["ttng.tensor_memory_encoding", "ttng.tensor_memory_scales_encoding"] {
@@ -81,13 +84,13 @@ fn print_pointer(_: &Syntax, cx: &Context, parameters: &[Option<Attr>], out: &mu
 /// `<4x8xf32`, for the first two parameters.
 fn shape_and_element(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Parsed {
     want(p, Tok::Less)?;
-    parameters[0] = Some(integers(p.cx, leniently(p, |p| p.dimension_list(false, true))?));
+    parameters[0] = Some(integer_array(p.cx, leniently(p, |p| p.dimension_list(false, true))?));
     parameters[1] = Some(p.cx.type_attr(p.ty()?));
     Ok(())
 }
 
 fn dimensions(cx: &Context, shape: Option<Attr>) -> String {
-    integers_in(cx, shape).iter().map(|size| format!("{size}x")).collect()
+    show_dimensions(&integers_in(cx, shape)).to_string()
 }
 
 /// `<4x8xf32>` or `<4x8xf32, #layout>`.
@@ -97,12 +100,6 @@ fn tensor_descriptor(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Par
         parameters[2] = Some(p.attr()?);
     }
     want(p, Tok::Greater)
-}
-
-fn print_tensor_descriptor(_: &Syntax, cx: &Context, parameters: &[Option<Attr>], out: &mut Formatter) -> fmt::Result {
-    write!(out, "<{}{}", dimensions(cx, parameters[0]), show(cx, parameters[1]))?;
-    parameters[2].iter().try_for_each(|layout| write!(out, ", {}", layout.show(cx)))?;
-    out.write_str(">")
 }
 
 /// `<4x8xf32, #layout, #space, mutable, 2x4x8>`. The last is the shape of the allocation, if that is another.
@@ -116,7 +113,7 @@ fn memory_descriptor(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Par
     let is_mutable = has_more && p.eat_keyword("mutable");
     (parameters[4], parameters[5]) = (Some(Attr::bool(is_mutable)), parameters[0]);
     if has_more && (!is_mutable || p.eat(Tok::Comma)) {
-        parameters[5] = Some(integers(p.cx, leniently(p, |p| p.dimension_list(false, false))?));
+        parameters[5] = Some(integer_array(p.cx, leniently(p, |p| p.dimension_list(false, false))?));
     }
     want(p, Tok::Greater)
 }
@@ -184,10 +181,8 @@ fn offsets<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 
 /// What a load gives, from a pointer or from a tensor of them.
 fn pointee_type<'a>(cx: &'a Context, arguments: &[Datum<'a>]) -> Datum<'a> {
-    let pointee = || {
-        let ty = arguments.first()?.as_type()?;
+    of_type(arguments, |ty| {
         let pointee = ty.element_or_self(cx).param(cx, "pointeeType")?.as_type(cx)?;
         Some(if ty.is_tensor(cx) { ty.with_element(cx, pointee) } else { pointee })
-    };
-    pointee().map_or(Datum::Unknown, Datum::Type)
+    })
 }

@@ -10,6 +10,8 @@ use verify::Types;
 use crate::Hooks;
 use crate::llvm::natives::is_loadable;
 use crate::llvm::verify::memory::can_be_atomic;
+use crate::params::int_at;
+use crate::requirements::require;
 use crate::shaped::source_and_result;
 
 /// What `index` of a `#ptr.spec` holds when it is not written.
@@ -43,16 +45,13 @@ fn is_ptr(cx: &Context, ty: Type) -> bool {
 }
 
 fn spec(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
-    let bits = |index: usize| params.get(index).and_then(|param| param.as_ref()?.as_int(cx));
+    let bits = |index: usize| int_at(cx, params, index);
     for (index, name) in ["size", "abi", "preferred", "index"].into_iter().enumerate() {
         if bits(index).is_some_and(|bits| bits % 8 != 0 && (name, bits) != ("index", NO_INDEX)) {
             return Err(format!("{name} entry must be divisible by 8"));
         }
     }
-    match bits(1) <= bits(2) {
-        true => Ok(()),
-        false => Err("preferred alignment is expected to be at least as large as ABI alignment".into()),
-    }
+    require(bits(1) <= bits(2), "preferred alignment is expected to be at least as large as ABI alignment")
 }
 
 /// Whether both are vectors or both tensors.

@@ -7,9 +7,10 @@ mod verify;
 
 use ir::Context;
 use ir::spec::Datum;
-pub use types::{Granularity, Quantized, Storage};
+pub(crate) use types::{Granularity, Quantized};
 
 use crate::Hooks;
+use crate::natives::of_type;
 
 pub(crate) fn register(hooks: &mut Hooks) {
     parse::register(&mut hooks.syntax);
@@ -17,7 +18,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     verify::register(&mut hooks.verify);
     hooks.natives.push(("quant::QuantizedType", |cx, of| is_quantized(cx, of, |_| true)));
     hooks.natives.push(("quant::QuantizedType::getStorageTypeIntegralWidth", |cx, of| {
-        of.first().and_then(|ty| Quantized::of(cx, ty.as_type()?)?.storage_width(cx)).map(i64::from).into()
+        of_type(of, |ty| Quantized::of(cx, ty)?.storage_width(cx).map(i64::from))
     }));
     hooks.natives.push(("quant::UniformQuantizedType", |cx, of| {
         is_quantized(cx, of, |ty| ty.granularity == Granularity::Tensor)
@@ -28,6 +29,5 @@ pub(crate) fn register(hooks: &mut Hooks) {
 }
 
 fn is_quantized<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(Quantized<'_>) -> bool) -> Datum<'a> {
-    let ty = arguments.first().and_then(Datum::as_type);
-    ty.map(|ty| Quantized::of(cx, ty).is_some_and(test)).into()
+    of_type(arguments, |ty| Quantized::of(cx, ty).is_some_and(test))
 }

@@ -6,6 +6,7 @@ use ir::{FloatKind, Signedness, TextRange, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Tok};
 
 use super::types::{Granularity, Quantized, Storage};
+use crate::def_syntax::refuse_mnemonic;
 
 const MAX_STORAGE_BITS: u32 = 32;
 
@@ -13,10 +14,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_type("quant.any", any);
     hooks.parse_type("quant.calibrated", calibrated);
     hooks.parse_type("quant.uniform", uniform);
-    hooks.parse_other_types("quant", |p| {
-        let (place, name) = (p.range(), p.keyword()?);
-        p.fail_at(place, format_args!("unknown quantized type {name}"))
-    });
+    hooks.parse_other_types("quant", |p| refuse_mnemonic(p, "unknown quantized type "));
 }
 
 /// As C's `%e`, which MLIR's messages use.

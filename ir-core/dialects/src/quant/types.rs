@@ -6,7 +6,7 @@ use ir::{Attr, Context, DefName, Type, def_name};
 
 /// Which elements share a scale and a zero point.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Granularity<'a> {
+pub(crate) enum Granularity<'a> {
     /// `!quant.any` and `!quant.calibrated` have no scales.
     Unscaled,
     Tensor,
@@ -16,7 +16,7 @@ pub enum Granularity<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Storage {
+pub(crate) struct Storage {
     /// `u8` is stored in `i8`.
     pub ty: Type,
     pub is_signed: bool,
@@ -33,7 +33,7 @@ impl Storage {
 }
 
 #[derive(Clone, Copy)]
-pub struct Quantized<'a> {
+pub(crate) struct Quantized<'a> {
     /// `!quant.calibrated` has none.
     pub storage: Option<Storage>,
     pub expressed: Option<Type>,

@@ -4,6 +4,7 @@ use ir::{Attr, Checked, Op, Type, ensure_plain, op_name};
 use syntax::{Brackets, OpState, Parsed, Parser, Printer};
 
 use crate::Hooks;
+use crate::form_parts::{add_form, print_colon_type};
 
 pub(crate) fn register(hooks: &mut Hooks) {
     let accesses = [
@@ -14,8 +15,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
         "rocdl.raw.buffer.atomic.smax",
         "rocdl.raw.buffer.atomic.umin",
     ];
-    hooks.syntax.parse_op(accesses, parse_access);
-    hooks.syntax.print_op(accesses, print_access);
+    add_form(&mut hooks.syntax, accesses, parse_access, print_access);
     hooks.verify.dialect_attribute("rocdl", attribute);
 }
 
@@ -43,8 +43,7 @@ fn parse_access<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_access<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.text(" ");
     out.values(op.operands());
-    out.text(" : ");
-    out.ty(op.result_at(0).or(op.operand_at(0))?.ty());
+    print_colon_type(out, op.result_at(0).or(op.operand_at(0))?.ty());
     let address = op.operands().types().skip(op.results().is_empty().into());
     (op.attrs().next().is_none() && address.eq(address_types(op.cx()))).then_some(())
 }

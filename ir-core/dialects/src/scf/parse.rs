@@ -1,10 +1,15 @@
 //! The parsers of `scf`.
 
-use ir::{Attr, OpName, Type, op_name};
+use ir::{Type, op_name};
 use syntax::{Argument, Brackets, Directive, Hooks, OpState, Parsed, Parser, Slot, Slots, Tok};
 
 use super::FORALL_LISTS;
+use crate::form_parts::parse_flag;
 use crate::index_list::IndexList;
+use crate::region_syntax::{
+    induction_variables, parse_branches, parse_counted_range, parse_iter_args, parse_parallel_ranges, parse_region,
+    parse_while, set_types,
+};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("scf.execute_region", execute_region);
@@ -13,57 +18,26 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_op("scf.forall.in_parallel", in_parallel);
     hooks.parse_op("scf.if", if_else);
     hooks.parse_op("scf.parallel", parallel);
-    hooks.parse_op("scf.while", while_loop);
+    hooks.parse_op("scf.while", parse_while);
     hooks.directive("scf", SWITCH_CASES);
 }
 
 pub(crate) const SWITCH_CASES: Directive =
     Directive::new("SwitchCases", &[Slot::Attr, Slot::Region], switch_cases).printed_by(super::print::switch_cases);
 
-pub(crate) fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument], terminator: OpName) -> Parsed {
-    p.add_region(op, arguments).map(|region| p.ensure_terminator(region, terminator))
-}
-
-pub(crate) fn set_types(arguments: &mut [Argument], types: &[Type]) {
-    arguments.iter_mut().zip(types).for_each(|(argument, &ty)| argument.ty = ty);
-}
-
-/// `(%i, %j)`.
-pub(crate) fn induction_variables(p: &mut Parser<'_>) -> Parsed<Vec<Argument>> {
-    let mut variables = p.arguments(Brackets::Paren, false)?;
-    variables.iter_mut().for_each(|variable| variable.ty = Type::INDEX);
-    Ok(variables)
-}
-
 /// `-> i32 no_inline {...}`.
 fn execute_region<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_results(&p.optional_arrow_types()?);
-    if p.eat_keyword("no_inline") {
-        p.add_attr(op, "no_inline", Attr::UNIT);
-    }
+    parse_flag(p, op, "no_inline", "no_inline");
     p.add_region(op, &[])?;
     p.optional_attr_dict(op)
 }
 
-/// `%i = %lower to %upper step %step`.
-pub(crate) fn counted_range(p: &mut Parser<'_>) -> Parsed<(syntax::Use, [syntax::Use; 3])> {
-    let variable = p.operand()?;
-    p.expect(Tok::Equal)?;
-    let lower = p.operand()?;
-    p.expect_keyword("to")?;
-    let upper = p.operand()?;
-    p.expect_keyword("step")?;
-    Ok((variable, [lower, upper, p.operand()?]))
-}
-
 /// `unsigned %i = %lower to %upper step %step iter_args(%a = %init) -> (f32) : i32 {...}`.
 fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    if p.eat_keyword("unsigned") {
-        p.add_attr(op, "unsignedCmp", Attr::UNIT);
-    }
-    let (variable, bounds) = counted_range(p)?;
-    let ((mut arguments, inits), types) =
-        if p.eat_keyword("iter_args") { (p.assignments()?, p.arrow_types()?) } else { Default::default() };
+    parse_flag(p, op, "unsigned", "unsignedCmp");
+    let (variable, bounds) = parse_counted_range(p)?;
+    let ((mut arguments, inits), types) = parse_iter_args(p)?;
     if inits.len() != types.len() {
         return p.fail_at(op.name_range, "mismatch in number of loop-carried values and defined values");
     }
@@ -73,7 +47,7 @@ fn for_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_results(&types);
     set_types(&mut arguments, &types);
     arguments.insert(0, Argument::new(variable, ty));
-    body(p, op, &arguments, op_name!("scf.yield"))?;
+    parse_region(p, op, &arguments, op_name!("scf.yield"))?;
     p.optional_attr_dict(op)
 }
 
@@ -103,7 +77,7 @@ fn forall<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_results(&types);
     set_types(&mut shared, &types);
     arguments.extend(shared);
-    body(p, op, &arguments, op_name!("scf.forall.in_parallel"))?;
+    parse_region(p, op, &arguments, op_name!("scf.forall.in_parallel"))?;
     p.optional_attr_dict(op)
 }
 
@@ -116,57 +90,20 @@ fn in_parallel<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 /// `%condition -> (i32) {...} else {...}`.
 fn if_else<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_operand(p.operand()?, Type::I1);
-    branches(p, op, op_name!("scf.yield"))
-}
-
-/// What follows the condition of an `if`.
-pub(crate) fn branches<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, terminator: OpName) -> Parsed {
-    op.add_results(&p.optional_arrow_types()?);
-    body(p, op, &[], terminator)?;
-    if p.eat_keyword("else") {
-        body(p, op, &[], terminator)?;
-    } else {
-        op.add_region(p.empty_region());
-    }
-    p.optional_attr_dict(op)
+    parse_branches(p, op, op_name!("scf.yield"))
 }
 
 /// `(%i) = (%lower) to (%upper) step (%step) init (%init) -> f32 {...}`.
 fn parallel<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let variables = induction_variables(p)?;
+    let variables = parse_parallel_ranges(p, op)?;
     let rank = variables.len();
-    p.expect(Tok::Equal)?;
-    for keyword in [None, Some("to"), Some("step")] {
-        keyword.into_iter().try_for_each(|keyword| p.expect_keyword(keyword))?;
-        op.add_operands(&p.counted_operands(Brackets::Paren, rank)?, Type::INDEX);
-    }
     let inits = if p.eat_keyword("init") { p.operands(Brackets::Paren)? } else { Default::default() };
     let types = p.optional_arrow_types()?;
     op.add_results(&types);
-    body(p, op, &variables, op_name!("scf.reduce"))?;
+    parse_region(p, op, &variables, op_name!("scf.reduce"))?;
     p.set_operand_segments(op, [rank, rank, rank, inits.len()]);
     p.optional_attr_dict(op)?;
     p.add_typed_operands(op, &inits, &types, op.name_range)
-}
-
-/// `(%a = %init) : (i32) -> f32 {...} do {...}`.
-fn while_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let (mut arguments, inits) = if p.at(Tok::LParen) { p.assignments()? } else { Default::default() };
-    let start = p.range();
-    p.expect(Tok::Colon)?;
-    let (inputs, results) = p.signature()?;
-    if inputs.len() != inits.len() {
-        let (wanted, found) = (inits.len(), inputs.len());
-        return p
-            .fail_at(start, format_args!("expected as many input types as operands (expected {wanted} got {found})"));
-    }
-    p.add_typed_operands(op, &inits, &inputs, start)?;
-    op.add_results(&results);
-    set_types(&mut arguments, &inputs);
-    p.add_region(op, &arguments)?;
-    p.expect_keyword("do")?;
-    p.add_region(op, &[])?;
-    p.optional_attr_dict_with_keyword(op)
 }
 
 /// `case 1 {...} case 2 {...}`.

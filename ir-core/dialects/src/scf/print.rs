@@ -1,10 +1,12 @@
 //! The printers of `scf`.
 
-use ir::{Checked, Op, Type, Value, Values, op_name};
+use ir::{Checked, Op, Type, op_name};
 use syntax::{Filled, Hooks, Printer, RegionStyle};
 
 use super::FORALL_LISTS;
+use crate::form_parts::{parenthesized, print_flag};
 use crate::index_list::IndexList;
+use crate::region_syntax::{print_assignments, print_branches, print_counted_range, print_region, print_result_list};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.print_op("scf.execute_region", execute_region);
@@ -16,76 +18,24 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.print_op("scf.while", while_loop);
 }
 
-/// A region whose arguments the header has named, less the terminator that the parser would add.
-pub(crate) fn body<'a>(
-    p: &mut Printer<'a>,
-    op: Op<'a>,
-    index: usize,
-    terminator: impl Into<Option<ir::OpName>>,
-) -> Checked {
-    p.text(" ");
-    p.region(op.region_at(index)?, RegionStyle::eliding(terminator).without_entry_arguments());
-    Some(())
-}
-
-/// `prefix(%argument = %init)`, or nothing if there are no inits.
-pub(crate) fn assignments<'a>(
-    p: &mut Printer<'a>,
-    prefix: &str,
-    arguments: impl Iterator<Item = Value<'a>>,
-    inits: Values<'a>,
-) {
-    if !inits.is_empty() {
-        p.write(format_args!("{prefix}("));
-        p.list(arguments.zip(inits), |p, (argument, init)| {
-            p.value(argument);
-            p.text(" = ");
-            p.value(init);
-        });
-        p.text(")");
-    }
-}
-
-pub(crate) fn parenthesized_results(p: &mut Printer<'_>, op: Op<'_>) {
-    if !op.results().is_empty() {
-        p.text(" -> (");
-        p.types(op.results().types());
-        p.text(")");
-    }
-}
-
-pub(crate) fn parenthesized<'a>(p: &mut Printer<'a>, prefix: &str, values: impl IntoIterator<Item = Value<'a>>) {
-    p.write(format_args!("{prefix}("));
-    p.values(values);
-    p.text(")");
-}
-
 fn execute_region<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.optional_arrow_types(op.results().types());
-    if op.has_attr("no_inline") {
-        p.text(" no_inline");
-    }
-    body(p, op, 0, None)?;
+    print_flag(p, op, "no_inline", "no_inline");
+    print_region(p, op, 0, None)?;
     p.attr_dict(op, &["no_inline"]);
     Some(())
 }
 
 fn for_loop<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    let mut arguments = op.body()?.arguments();
-    let variable = arguments.next()?;
     p.text(if op.has_attr("unsignedCmp") { " unsigned " } else { " " });
-    p.value(variable);
-    for (word, value) in [" = ", " to ", " step "].into_iter().zip(op.operands()) {
-        p.text(word);
-        p.value(value);
-    }
-    assignments(p, " iter_args", arguments, op.operand_group("initArgs"));
-    parenthesized_results(p, op);
-    if variable.ty() != Type::INDEX {
+    let ty = print_counted_range(p, op)?;
+    print_assignments(p, " iter_args", op.body()?.arguments().skip(1), op.operand_group("initArgs"));
+    print_result_list(p, op.results());
+    if ty != Type::INDEX {
         p.text("  : ");
-        p.ty(variable.ty());
+        p.ty(ty);
     }
-    body(p, op, 0, op_name!("scf.yield"))?;
+    print_region(p, op, 0, op_name!("scf.yield"))?;
     p.attr_dict(op, &["unsignedCmp"]);
     Some(())
 }
@@ -103,15 +53,15 @@ fn forall<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
         IndexList::print(p, entries, op.operand_group(values))?;
         p.text(")");
     }
-    assignments(p, " shared_outs", arguments, op.operand_group("outputs"));
-    parenthesized_results(p, op);
-    body(p, op, 0, op.results().is_empty().then(|| op_name!("scf.forall.in_parallel")))?;
+    print_assignments(p, " shared_outs", arguments, op.operand_group("outputs"));
+    print_result_list(p, op.results());
+    print_region(p, op, 0, op.results().is_empty().then(|| op_name!("scf.forall.in_parallel")))?;
     p.attr_dict(op, &["operandSegmentSizes", "staticLowerBound", "staticUpperBound", "staticStep"]);
     Some(())
 }
 
 fn in_parallel<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    body(p, op, 0, None)?;
+    print_region(p, op, 0, None)?;
     p.attr_dict(op, &[]);
     Some(())
 }
@@ -119,18 +69,9 @@ fn in_parallel<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 fn if_else<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.value(op.operand_at(0)?);
-    parenthesized_results(p, op);
-    branches(p, op, op_name!("scf.yield"))?;
+    print_result_list(p, op.results());
+    print_branches(p, op, op_name!("scf.yield"))?;
     p.attr_dict(op, &[]);
-    Some(())
-}
-
-pub(crate) fn branches<'a>(p: &mut Printer<'a>, op: Op<'a>, terminator: ir::OpName) -> Checked {
-    body(p, op, 0, terminator)?;
-    if !op.region_at(1)?.is_empty() {
-        p.text(" else");
-        body(p, op, 1, terminator)?;
-    }
     Some(())
 }
 
@@ -143,16 +84,16 @@ fn parallel<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
         parenthesized(p, " init ", op.operand_group("initVals"));
     }
     p.optional_arrow_types(op.results().types());
-    body(p, op, 0, None)?;
+    print_region(p, op, 0, None)?;
     p.attr_dict(op, &["operandSegmentSizes"]);
     Some(())
 }
 
 fn while_loop<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    assignments(p, " ", op.body()?.arguments(), op.operands());
+    print_assignments(p, " ", op.body()?.arguments(), op.operands());
     p.text(" : ");
     p.functional_type(op.operands().types(), op.results().types());
-    body(p, op, 0, None)?;
+    print_region(p, op, 0, None)?;
     p.text(" do ");
     p.region(op.region_at(1)?, RegionStyle::BLOCK_IMPLIED);
     p.attr_dict_with_keyword(op, &[]);

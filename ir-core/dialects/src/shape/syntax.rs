@@ -3,40 +3,30 @@
 use ir::{Checked, Op, Type, def_name, listed, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use crate::form_parts::attr_of_kind;
+use crate::form_parts::{add_form, attr_of_kind, parse_name, print_name};
 use crate::function_syntax;
+use crate::region_syntax::{parse_region, print_result_list};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let forms: [(&str, syntax::ParseOp, syntax::PrintOp); 5] = [
-        ("shape.assuming", parse_assuming, print_assuming),
-        ("shape.const_shape", parse_const_shape, print_const_shape),
-        ("shape.func", function_syntax::parse_function, function_syntax::print_function),
-        ("shape.function_library", parse_library, print_library),
-        ("shape.reduce", parse_reduce, print_reduce),
-    ];
-    for (name, parse, print) in forms {
-        hooks.parse_op(name, parse);
-        hooks.print_op(name, print);
-    }
+    add_form(hooks, "shape.assuming", parse_assuming, print_assuming);
+    add_form(hooks, "shape.const_shape", parse_const_shape, print_const_shape);
+    add_form(hooks, "shape.func", function_syntax::parse_function, function_syntax::print_function);
+    add_form(hooks, "shape.function_library", parse_library, print_library);
+    add_form(hooks, "shape.reduce", parse_reduce, print_reduce);
 }
 
 /// `%witness -> (types) {...}`.
 fn parse_assuming<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_operand(p.operand()?, p.cx.dialect_type(def_name!("shape.witness"), &[]));
     op.add_results(&p.optional_arrow_types()?);
-    let body = p.add_region(op, &[])?;
-    p.ensure_terminator(body, op_name!("shape.assuming_yield"));
+    parse_region(p, op, &[], op_name!("shape.assuming_yield"))?;
     p.optional_attr_dict(op)
 }
 
 fn print_assuming<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.value(op.operand_at(0)?);
-    if !op.results().is_empty() {
-        p.text(" -> (");
-        p.types(op.results().types());
-        p.text(")");
-    }
+    print_result_list(p, op.results());
     p.text(" ");
     p.region(op.region_at(0)?, RegionStyle::eliding(op_name!("shape.assuming_yield")));
     p.attr_dict(op, &[]);
@@ -71,8 +61,7 @@ fn print_const_shape<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// `@name {...} mapping {op = @function}`.
 fn parse_library<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let name = p.symbol_name()?;
-    p.add_attr(op, "sym_name", name);
+    parse_name(p, op)?;
     p.optional_attr_dict_with_keyword(op)?;
     p.add_region(op, &[])?;
     p.expect_keyword("mapping")?;
@@ -82,8 +71,7 @@ fn parse_library<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_library<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    p.text(" ");
-    p.symbol_name(op.attr("sym_name")?);
+    print_name(p, op)?;
     p.attr_dict_with_keyword(op, &["sym_name", "mapping"]);
     p.text(" ");
     p.region(op.region_at(0)?, RegionStyle::FULL);

@@ -4,6 +4,8 @@ use ir::{Checked, DYNAMIC, Op, Rule, ensure, ensure_plain, op_name};
 use rustc_hash::FxHashSet;
 use verify::Hooks;
 
+use crate::related_ops::declaration;
+
 pub(super) fn register(hooks: &mut Hooks) {
     let queries = ["shard.grid_shape", "shard.process_multi_index"];
     let users = ["shard.neighbors_linear_indices", "shard.process_linear_index", "shard.update_halo"];
@@ -28,7 +30,7 @@ fn grid(op: Op<'_>) -> Checked {
 /// The shape of the grid that the op names.
 fn grid_shape(op: Op<'_>) -> Option<&[i64]> {
     let reference = op.attr("grid")?;
-    let Some(grid) = op.lookup_symbol(reference).filter(|found| found.is(op_name!("shard.grid"))) else {
+    let Some(grid) = declaration(op, reference, op_name!("shard.grid")) else {
         let name = reference.symbol_leaf(op.cx())?;
         return op.error(format_args!("Undefined required grid symbol \"{name}\".")).rule(Rule::InvalidSymbol).emit();
     };

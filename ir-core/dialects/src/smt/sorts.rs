@@ -2,21 +2,27 @@
 
 use std::fmt;
 
-use ir::spec::{Datum, ParamKind};
-use ir::{Attr, AttrKind, Context, Type, def_name};
+use ir::spec::ParamKind;
+use ir::{Attr, Context, Type, def_name};
 use num_bigint::{BigInt, Sign};
-use syntax::{Parsed, Parser, Syntax, Tok, show_param};
+use syntax::{Parsed, Parser, Syntax, show_param};
+
+use crate::attr_classes::big_integer_attr;
+use crate::def_syntax::in_angles;
+use crate::natives::of_type;
+use crate::params::{int_at, type_at};
+use crate::requirements::require;
 
 type Params<'a> = &'a [Option<Attr>];
 
 pub(super) fn register(hooks: &mut crate::Hooks) {
-    hooks.natives.push(("smt::isAnySMTValueType", |cx, of| decide(cx, of, is_sort)));
-    hooks.natives.push(("smt::isAnyNonFuncSMTValueType", |cx, of| decide(cx, of, is_plain_sort)));
+    hooks.natives.push(("smt::isAnySMTValueType", |cx, of| of_type(of, |ty| is_sort(cx, ty))));
+    hooks.natives.push(("smt::isAnyNonFuncSMTValueType", |cx, of| of_type(of, |ty| is_plain_sort(cx, ty))));
     let syntax = &mut hooks.syntax;
     syntax.parse_attr("smt.bv", parse_constant);
     syntax.print_attr("smt.bv", print_constant);
     syntax.verify_type("smt.bv", |cx, params| {
-        let width = params.first().and_then(|width| (*width)?.as_int(cx));
+        let width = int_at(cx, params, 0);
         require(width.is_none_or(|width| width > 0), "bit-vector must have at least a width of one")
     });
     syntax.verify_type("smt.array", |cx, params| {
@@ -45,28 +51,16 @@ pub(super) fn bit_vector(cx: &Context, width: i64) -> Type {
 }
 
 pub(super) fn width(cx: &Context, ty: Type) -> Option<i64> {
-    (*ty.params_of(cx, def_name!("smt.bv"))?.first()?)?.as_int(cx)
+    int_at(cx, ty.params_of(cx, def_name!("smt.bv"))?, 0)
 }
 
 pub(super) fn type_of_constant(cx: &Context, constant: Attr) -> Option<Type> {
-    (*constant.params_of(cx, def_name!("smt.bv"))?.get(1)?)?.as_type(cx)
-}
-
-pub(super) fn integer_attr(cx: &Context, value: BigInt, ty: Type) -> Attr {
-    cx.attr(i128::try_from(&value).map_or(AttrKind::BigInteger { value, ty }, |value| AttrKind::Integer { value, ty }))
+    type_at(cx, constant.params_of(cx, def_name!("smt.bv"))?, 1)
 }
 
 /// The number that has the same bits as `value` if the highest of `width` is a sign.
 pub(super) fn signed(value: BigInt, width: u64) -> BigInt {
     if value.sign() == Sign::Plus && value.bits() == width { value - (BigInt::from(1) << width) } else { value }
-}
-
-fn decide<'a>(cx: &Context, arguments: &[Datum<'a>], test: fn(&Context, Type) -> bool) -> Datum<'a> {
-    arguments.first().and_then(Datum::as_type).map_or(Datum::Unknown, |ty| Datum::Bool(test(cx, ty)))
-}
-
-fn require(holds: bool, message: &str) -> Result<(), String> {
-    if holds { Ok(()) } else { Err(message.to_owned()) }
 }
 
 /// Whether the type, or each of the types, in a parameter may pass the test.
@@ -79,9 +73,7 @@ fn all(cx: &Context, params: Params<'_>, index: usize, test: fn(&Context, Type) 
 /// `<number>`, which may be signed or unsigned.
 fn parse_constant(p: &mut Parser<'_>, ty: Option<Type>) -> Parsed<Attr> {
     let (cx, place) = (p.cx, p.range());
-    p.expect(Tok::Less)?;
-    let value = p.big_integer()?;
-    p.expect(Tok::Greater)?;
+    let value = in_angles(p, Parser::big_integer)?;
     if ty.is_some_and(|ty| !ty.is_exact()) {
         return p.give_up();
     }
@@ -93,7 +85,7 @@ fn parse_constant(p: &mut Parser<'_>, ty: Option<Type>) -> Parsed<Attr> {
         let ty = ty.quoted(cx);
         return p.error_at(place, format_args!("integer value out of range for given bit-vector type {ty}"));
     }
-    let value = integer_attr(cx, signed(value, width), Type::I64);
+    let value = big_integer_attr(cx, signed(value, width), Type::I64);
     Ok(cx.dialect_attr(def_name!("smt.bv"), &[Some(value), Some(cx.type_attr(ty))]))
 }
 

@@ -4,15 +4,14 @@ use ir::{AttrKind, Checked, Op, Signedness, TypeKind, def_name};
 use num_bigint::{BigInt, Sign};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer};
 
-use super::sorts::{bit_vector, integer_attr, signed, width};
+use super::sorts::{bit_vector, signed, width};
+use crate::attr_classes::big_integer_attr;
+use crate::form_parts::{add_form, print_colon_type};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op(["smt.distinct", "smt.eq"], parse_comparison);
-    hooks.print_op(["smt.distinct", "smt.eq"], print_operands);
-    hooks.parse_op("smt.bv.repeat", parse_repeat);
-    hooks.print_op("smt.bv.repeat", print_repeat);
-    hooks.parse_op("smt.int.constant", parse_integer);
-    hooks.print_op("smt.int.constant", print_integer);
+    add_form(hooks, ["smt.distinct", "smt.eq"], parse_comparison, print_operands);
+    add_form(hooks, "smt.bv.repeat", parse_repeat, print_repeat);
+    add_form(hooks, "smt.int.constant", parse_integer, print_integer);
 }
 
 /// `%a, %b : type`.
@@ -28,8 +27,7 @@ fn print_operands<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.values(op.operands());
     p.attr_dict(op, &[]);
-    p.text(" : ");
-    p.ty(op.operand_at(0)?.ty());
+    print_colon_type(p, op.operand_at(0)?.ty());
     Some(())
 }
 
@@ -71,7 +69,7 @@ fn parse_integer<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let Ok(width) = u32::try_from(bits) else { return p.give_up() };
     let stored = if value.sign() == Sign::Minus { value + (BigInt::from(1) << bits) } else { value };
     let ty = cx.ty(TypeKind::Integer { width, signedness: Signedness::Unsigned });
-    p.add_attr(op, "value", integer_attr(cx, stored, ty));
+    p.add_attr(op, "value", big_integer_attr(cx, stored, ty));
     op.add_result(cx.dialect_type(def_name!("smt.int"), &[]));
     p.optional_attr_dict(op)
 }

@@ -9,15 +9,15 @@ use smallvec::SmallVec;
 use super::level::{Format, Level};
 use super::maps;
 use crate::Hooks;
+use crate::natives::{of_attr, of_exact_type};
+use crate::requirements::require;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.natives.push(("sparse_tensor::getSparseTensorEncoding", |cx, of| {
-        let Some(ty) = of.first().and_then(Datum::as_type).filter(|ty| ty.is_exact()) else { return Datum::Unknown };
-        encoding_attr(cx, ty).map_or(Datum::Null, Datum::Attr)
+        of_exact_type(of, |ty| encoding_attr(cx, ty).map_or(Datum::Null, Datum::Attr))
     }));
     hooks.natives.push(("isSlice", |cx, of| {
-        let encoding = of.first().and_then(|attr| Encoding::of_attr(cx, attr.as_attr()?));
-        encoding.map(|encoding| !encoding.slices.is_empty()).into()
+        of_attr(of, |attr| Encoding::of_attr(cx, attr).map(|encoding| !encoding.slices.is_empty()))
     }));
     hooks.syntax.verify_encoding("sparse_tensor.encoding", |cx, params, shape, element| {
         Encoding::new(cx, params).map_or(Ok(()), |encoding| encoding.check_tensor(cx, shape, element))
@@ -46,15 +46,6 @@ pub(super) struct Encoding<'a> {
     pub implicit: Option<Attr>,
     /// One for each dimension, or none.
     pub slices: Cow<'a, [Attr]>,
-}
-
-macro_rules! require {
-    ($holds:expr, $($message:tt)+) => {
-        match $holds {
-            true => {}
-            false => return Err(format!($($message)+)),
-        }
-    };
 }
 
 impl<'a> Encoding<'a> {
@@ -120,77 +111,82 @@ impl<'a> Encoding<'a> {
     /// `inverse` is the map from levels to dimensions, if one was written.
     pub fn check(&self, inverse: Option<&AffineMap>) -> Result<(), String> {
         for (name, width) in [("position", self.position_width), ("coordinate", self.coordinate_width)] {
-            require!(matches!(width, 0 | 8 | 16 | 32 | 64), "unexpected {name} bitwidth: {width}");
+            require(matches!(width, 0 | 8 | 16 | 32 | 64), format_args!("unexpected {name} bitwidth: {width}"))?;
         }
         self.check_levels()?;
         self.check_structured()?;
         let (dims, levels) = (self.map.dims as usize, self.levels.len());
-        require!(levels > 0, "expected a non-empty array for lvlTypes");
+        require(levels > 0, "expected a non-empty array for lvlTypes")?;
         let results = self.map.results.len();
-        require!(results == levels, "level-rank mismatch between dimToLvl and lvlTypes: {results} != {levels}");
+        require(
+            results == levels,
+            format_args!("level-rank mismatch between dimToLvl and lvlTypes: {results} != {levels}"),
+        )?;
         let inferred = maps::inverse(&self.map);
-        require!(inferred.is_some() || self.map.symbols > 0, "failed to infer lvlToDim from dimToLvl");
-        require!(inverse.is_none() || inverse == inferred.as_ref(), "expected lvlToDim to be an inverse of dimToLvl");
-        require!(dims <= levels, "unexpected dimToLvl mapping from {dims} to {levels}");
+        require(inferred.is_some() || self.map.symbols > 0, "failed to infer lvlToDim from dimToLvl")?;
+        require(inverse.is_none() || inverse == inferred.as_ref(), "expected lvlToDim to be an inverse of dimToLvl")?;
+        require(dims <= levels, format_args!("unexpected dimToLvl mapping from {dims} to {levels}"))?;
         let fits = self.slices.is_empty() || dims == levels;
-        require!(fits, "dimSlices expected dimension-rank to match level-rank: {dims} != {levels}");
-        Ok(())
+        require(fits, format_args!("dimSlices expected dimension-rank to match level-rank: {dims} != {levels}"))
     }
 
     fn check_levels(&self) -> Result<(), String> {
         let levels = &self.levels;
         for (at, level) in levels.iter().enumerate().filter(|(_, level)| level.is_singleton()) {
             match levels[..at].last() {
-                Some(before) if before.is_singleton() => require!(
+                Some(before) if before.is_singleton() => require(
                     before.is_soa() == level.is_soa(),
-                    "expected all singleton lvlTypes stored in the same memory layout (SoA vs AoS)."
-                ),
-                before => require!(
+                    "expected all singleton lvlTypes stored in the same memory layout (SoA vs AoS).",
+                )?,
+                before => require(
                     before.is_some_and(|before| before.has_positions()),
-                    "expected compressed or loose_compressed level before singleton level"
-                ),
+                    "expected compressed or loose_compressed level before singleton level",
+                )?,
             }
         }
         let batches_lead = levels.is_sorted_by_key(|level| level.format != Format::Batch);
-        require!(batches_lead, "Batch lvlType can only be leading levels.");
+        require(batches_lead, "Batch lvlType can only be leading levels.")?;
         let fits = levels.iter().all(|level| !level.is_soa() || level.is_singleton());
-        require!(fits, "SoA is only applicable to singleton lvlTypes.");
-        Ok(())
+        require(fits, "SoA is only applicable to singleton lvlTypes.")
     }
 
     fn check_structured(&self) -> Result<(), String> {
         let Some(at) = self.levels.iter().position(|level| level.format == Format::Structured) else { return Ok(()) };
-        require!(at + 1 == self.levels.len(), "expected n_out_of_m to be the last level type");
+        require(at + 1 == self.levels.len(), "expected n_out_of_m to be the last level type")?;
         let are_dense = self.levels[..at].iter().all(|level| level.format == Format::Dense);
-        require!(are_dense, "expected all dense lvlTypes before a n_out_of_m level");
+        require(are_dense, "expected all dense lvlTypes before a n_out_of_m level")?;
         if self.map.dims as usize != self.map.results.len() {
             let sizes = maps::block_sizes(&self.map).ok_or("expected 1xm block structure for n_out_of_m level")?;
-            require!(
+            require(
                 sizes.iter().min() == sizes.iter().max(),
-                "expected only one blocked level with the same coefficients"
-            );
+                "expected only one blocked level with the same coefficients",
+            )?;
             let fits = sizes.contains(&self.levels[at].m.into());
-            require!(fits, "expected coeffiencts of Affine expressions to be equal to m of n_out_of_m level");
+            require(fits, "expected coeffiencts of Affine expressions to be equal to m of n_out_of_m level")?;
         }
         Ok(())
     }
 
     fn check_tensor(&self, cx: &Context, shape: &[i64], element: Type) -> Result<(), String> {
         let (dims, rank) = (self.map.dims as usize, shape.len());
-        require!(rank > 0, "expected non-scalar sparse tensor");
-        require!(dims == rank, "dimension-rank mismatch between encoding and tensor shape: {dims} != {rank}");
+        require(rank > 0, "expected non-scalar sparse tensor")?;
+        require(
+            dims == rank,
+            format_args!("dimension-rank mismatch between encoding and tensor shape: {dims} != {rank}"),
+        )?;
         for (name, value) in [("explicit", self.explicit), ("implicit", self.implicit)] {
             let ty = value.and_then(|value| value.ty(cx).or_else(|| value.param(cx, "type")?.as_type(cx)));
             let ty = ty.unwrap_or(element);
-            require!(
+            require(
                 !ty.differs_from(element),
-                "{name} value type mismatch between encoding and tensor element type: {} != {}",
-                ty.quoted(cx),
-                element.quoted(cx)
-            );
+                format_args!(
+                    "{name} value type mismatch between encoding and tensor element type: {} != {}",
+                    ty.quoted(cx),
+                    element.quoted(cx)
+                ),
+            )?;
         }
-        require!(!self.implicit.is_some_and(|value| is_nonzero(cx, value)), "implicit value must be zero");
-        Ok(())
+        require(!self.implicit.is_some_and(|value| is_nonzero(cx, value)), "implicit value must be zero")
     }
 }
 

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use ir::{AffineExpr, AffineMap, Attr, AttrKind, Context, TextRange, Type, def_name, listed};
+use ir::{AffineExpr, AffineMap, Attr, Context, TextRange, Type, def_name, listed};
 use rustc_hash::FxHashSet;
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok, show_affine_expr};
 
 use super::encoding::Encoding;
 use super::level::Level;
+use crate::attr_classes::is_number_attr;
 
 /// The offset, size or stride of a slice that is written `?`.
 const UNKNOWN: i64 = -1;
@@ -64,11 +65,8 @@ fn width(p: &mut Parser<'_>, start: TextRange, noun: &str) -> Parsed<u32> {
 
 fn number(p: &mut Parser<'_>, start: TextRange, key: &str) -> Parsed<Attr> {
     let value = known_attr(p)?;
-    match value.kind(p.cx) {
-        AttrKind::Integer { .. } | AttrKind::BigInteger { .. } | AttrKind::Float { .. } => Ok(value),
-        _ if value.is(p.cx, def_name!("complex.number")) => Ok(value),
-        _ => p.fail_at(start, format_args!("expected a numeric value for {key}")),
-    }
+    let is_number = is_number_attr(p.cx, value) || value.is(p.cx, def_name!("complex.number"));
+    if is_number { Ok(value) } else { p.fail_at(start, format_args!("expected a numeric value for {key}")) }
 }
 
 /// The names that a map has declared so far.

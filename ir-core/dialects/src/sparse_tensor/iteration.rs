@@ -11,15 +11,12 @@ use crate::Hooks;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.infer_results("sparse_tensor.extract_iteration_space", space_type);
-    super::register_verifiers(
-        &mut hooks.verify,
-        &[
-            ("sparse_tensor.extract_iteration_space", extract_space),
-            ("sparse_tensor.extract_value", extract_value),
-            ("sparse_tensor.iterate", header),
-            ("sparse_tensor.coiterate", header),
-        ],
-    );
+    hooks.verify.whole_ops(&[
+        ("sparse_tensor.extract_iteration_space", extract_space),
+        ("sparse_tensor.extract_value", extract_value),
+        ("sparse_tensor.iterate", header),
+        ("sparse_tensor.coiterate", header),
+    ]);
     hooks
         .verify
         .loop_types("sparse_tensor.iterate", |op| {

@@ -6,13 +6,12 @@ use ir::{Checked, Op, Type, Value, op_name};
 use syntax::{Argument, Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok, Types, Use};
 
 use super::types::{iterator_over, level_count};
-use crate::scf;
+use crate::form_parts::{add_form, parenthesized};
+use crate::region_syntax::{parse_region, print_assignments, print_region, set_types};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("sparse_tensor.iterate", parse_iterate);
-    hooks.print_op("sparse_tensor.iterate", print_iterate);
-    hooks.parse_op("sparse_tensor.coiterate", parse_coiterate);
-    hooks.print_op("sparse_tensor.coiterate", print_coiterate);
+    add_form(hooks, "sparse_tensor.iterate", parse_iterate, print_iterate);
+    add_form(hooks, "sparse_tensor.coiterate", parse_coiterate, print_coiterate);
 }
 
 /// `%a, _, %c`: an argument for each place that is used.
@@ -57,7 +56,7 @@ fn header<'a>(
     if !is_single {
         p.set_operand_segments(op, [spaces.len(), inits.len()]);
     }
-    scf::parse::set_types(&mut arguments, &results);
+    set_types(&mut arguments, &results);
     arguments.extend(coordinates.into_iter().flatten().map(|coordinate| typed(coordinate, Type::INDEX)));
     Ok((arguments, iterators))
 }
@@ -80,7 +79,7 @@ fn parse_iterate<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         return p.fail_at(op.name_range, "expected only one iterator/iteration space");
     }
     arguments.extend(iterators.into_iter().zip(types).map(|(iterator, ty)| typed(iterator, ty)));
-    scf::parse::body(p, op, &arguments, op_name!("sparse_tensor.yield"))?;
+    parse_region(p, op, &arguments, op_name!("sparse_tensor.yield"))?;
     p.optional_attr_dict(op)
 }
 
@@ -97,7 +96,7 @@ fn parse_coiterate<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         cases.push(used(p, &iterators));
         let iterators = iterators.into_iter().zip(&types).filter_map(|(iterator, &ty)| Some(typed(iterator?, ty)));
         let arguments: Vec<Argument> = shared.iter().cloned().chain(iterators).collect();
-        scf::parse::body(p, op, &arguments, op_name!("sparse_tensor.yield"))?;
+        parse_region(p, op, &arguments, op_name!("sparse_tensor.yield"))?;
     }
     p.add_attr(op, "cases", p.cx.array_attr(cases));
     p.optional_attr_dict(op)
@@ -127,7 +126,7 @@ fn print_header<'a>(p: &mut Printer<'a>, op: Op<'a>, brackets: [&str; 2]) -> Opt
         print_places(p, level_count(op.cx(), spaces.get(0)?.ty())?, used, &mut body.arguments().skip(inits.len()))?;
         p.text(")");
     }
-    scf::print::assignments(p, " iter_args", body.arguments(), inits);
+    print_assignments(p, " iter_args", body.arguments(), inits);
     p.write(format_args!(" : {}", brackets[0]));
     p.types(spaces.types());
     p.text(brackets[1]);
@@ -141,7 +140,7 @@ fn print_iterate<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" in ");
     p.value(op.operand("iterSpace")?);
     print_header(p, op, ["", ""])?;
-    scf::print::body(p, op, 0, op_name!("sparse_tensor.yield"))?;
+    print_region(p, op, 0, op_name!("sparse_tensor.yield"))?;
     p.attr_dict(op, &["crdUsedLvls"]);
     Some(())
 }
@@ -149,13 +148,13 @@ fn print_iterate<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
 /// Sibling regions number their arguments alike, so the names in the header serve every case.
 fn print_coiterate<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let spaces = op.operand_group("iterSpaces");
-    scf::print::parenthesized(p, " ", spaces);
+    parenthesized(p, " ", spaces);
     let shared = print_header(p, op, ["(", ")"])?;
     for (index, (case, region)) in op.array_attr("cases")?.iter().zip(op.regions()).enumerate() {
         p.newline();
         p.text("case ");
         print_places(p, spaces.len() as i64, case.as_int(op.cx())?, &mut region.entry()?.arguments().skip(shared))?;
-        scf::print::body(p, op, index, op_name!("sparse_tensor.yield"))?;
+        print_region(p, op, index, op_name!("sparse_tensor.yield"))?;
     }
     p.attr_dict(op, &["cases", "crdUsedLvls", "operandSegmentSizes"]);
     Some(())

@@ -23,10 +23,3 @@ pub(crate) fn register(hooks: &mut Hooks) {
     regions::register(&mut hooks.verify);
     tensors::register(&mut hooks.verify);
 }
-
-/// Gives each op its only hand-written check.
-fn register_verifiers(hooks: &mut verify::Hooks, verifiers: &[(&str, verify::Hook)]) {
-    for &(name, verifier) in verifiers {
-        hooks.op(name, verifier).complete(name);
-    }
-}

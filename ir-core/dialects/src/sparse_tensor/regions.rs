@@ -7,19 +7,16 @@ use super::encoding::Encoding;
 use super::iteration::yielded;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    super::register_verifiers(
-        hooks,
-        &[
-            ("sparse_tensor.binary", binary),
-            ("sparse_tensor.unary", unary),
-            ("sparse_tensor.reduce", |op| {
-                let ty = op.operand("x")?.ty();
-                formula(op, 0, "reduce", &[ty, ty], ty)
-            }),
-            ("sparse_tensor.select", |op| formula(op, 0, "select", &[op.operand("x")?.ty()], Type::I1)),
-            ("sparse_tensor.foreach", for_each),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("sparse_tensor.binary", binary),
+        ("sparse_tensor.unary", unary),
+        ("sparse_tensor.reduce", |op| {
+            let ty = op.operand("x")?.ty();
+            formula(op, 0, "reduce", &[ty, ty], ty)
+        }),
+        ("sparse_tensor.select", |op| formula(op, 0, "select", &[op.operand("x")?.ty()], Type::I1)),
+        ("sparse_tensor.foreach", for_each),
+    ]);
 }
 
 /// That a region, unless it is empty, takes `inputs` and yields `output`.

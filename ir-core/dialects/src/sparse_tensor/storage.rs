@@ -14,21 +14,18 @@ pub(super) fn register(hooks: &mut Hooks) {
         buffer(inputs, |cx, of| Some(of.coordinate_type(cx)))
     });
     hooks.infer_results("sparse_tensor.values", |inputs| buffer(inputs, |cx, _| inputs.operand("tensor")?.element(cx)));
-    super::register_verifiers(
-        &mut hooks.verify,
-        &[
-            ("sparse_tensor.positions", |op| level_buffer(op, "positions", |of| of.position_width)),
-            ("sparse_tensor.coordinates", |op| level_buffer(op, "coordinates", |of| of.coordinate_width)),
-            ("sparse_tensor.coordinates_buffer", interleaved_buffer),
-            ("sparse_tensor.values", values),
-            ("sparse_tensor.assemble", assemble),
-            ("sparse_tensor.disassemble", disassemble),
-            ("sparse_tensor.storage_specifier.get", specifier),
-            ("sparse_tensor.storage_specifier.set", specifier),
-            ("sparse_tensor.push_back", push_back),
-            ("sparse_tensor.sort", sort),
-        ],
-    );
+    hooks.verify.whole_ops(&[
+        ("sparse_tensor.positions", |op| level_buffer(op, "positions", |of| of.position_width)),
+        ("sparse_tensor.coordinates", |op| level_buffer(op, "coordinates", |of| of.coordinate_width)),
+        ("sparse_tensor.coordinates_buffer", interleaved_buffer),
+        ("sparse_tensor.values", values),
+        ("sparse_tensor.assemble", assemble),
+        ("sparse_tensor.disassemble", disassemble),
+        ("sparse_tensor.storage_specifier.get", specifier),
+        ("sparse_tensor.storage_specifier.set", specifier),
+        ("sparse_tensor.push_back", push_back),
+        ("sparse_tensor.sort", sort),
+    ]);
 }
 
 fn buffer(inputs: &Inputs<'_>, element: impl FnOnce(&Context, &Encoding<'_>) -> Option<Type>) -> Option<Types> {

@@ -9,20 +9,17 @@ use crate::enum_attrs::keyword;
 use crate::shaped::source_and_result;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    super::register_verifiers(
-        hooks,
-        &[
-            ("sparse_tensor.compress", compress),
-            ("sparse_tensor.concatenate", concatenate),
-            ("sparse_tensor.convert", convert),
-            ("sparse_tensor.crd_translate", translate),
-            ("sparse_tensor.lvl", level_size),
-            ("sparse_tensor.reinterpret_map", reinterpret),
-            ("sparse_tensor.reorder_coo", reorder),
-            ("sparse_tensor.slice.offset", slice_dimension),
-            ("sparse_tensor.slice.stride", slice_dimension),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("sparse_tensor.compress", compress),
+        ("sparse_tensor.concatenate", concatenate),
+        ("sparse_tensor.convert", convert),
+        ("sparse_tensor.crd_translate", translate),
+        ("sparse_tensor.lvl", level_size),
+        ("sparse_tensor.reinterpret_map", reinterpret),
+        ("sparse_tensor.reorder_coo", reorder),
+        ("sparse_tensor.slice.offset", slice_dimension),
+        ("sparse_tensor.slice.stride", slice_dimension),
+    ]);
 }
 
 fn compress(op: Op<'_>) -> Checked {

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 use std::fmt;
 
 use ir::{AffineMap, Attr, Context, Type, def_name};
-use syntax::{Directive, Hooks, Parsed, Parser, Slot, Tok};
+use syntax::{Directive, Hooks, Parsed, Parser, Slot};
 
 use super::encoding::Encoding;
+use crate::def_syntax::{in_angles, print_params};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_type("sparse_tensor.storage_specifier", parse_specifier);
-    hooks.print_type("sparse_tensor.storage_specifier", |_, cx, params, out| {
-        params.iter().flatten().try_for_each(|encoding| write!(out, "<{}>", encoding.show(cx)))
-    });
+    hooks.print_type("sparse_tensor.storage_specifier", print_params);
     hooks.def_directive(
         "sparse_tensor",
         "LevelRange",
@@ -54,9 +53,7 @@ pub(super) fn iterator_over(cx: &Context, space: Type) -> Option<Type> {
 /// `<#encoding>`. Only what decides the sizes of buffers is kept, so encodings that differ may give one type.
 fn parse_specifier(p: &mut Parser<'_>) -> Parsed<Type> {
     let cx = p.cx;
-    p.expect(Tok::Less)?;
-    let written = p.stripped_attr(def_name!("sparse_tensor.encoding"), None)?;
-    p.expect(Tok::Greater)?;
+    let written = in_angles(p, |p| p.stripped_attr(def_name!("sparse_tensor.encoding"), None))?;
     let reduced = Encoding::of_attr(cx, written).map(|Encoding { levels, slices, .. }| Encoding {
         map: Cow::Owned(AffineMap::identity(levels.len() as u32)),
         levels: levels.iter().map(|level| level.stored()).collect(),

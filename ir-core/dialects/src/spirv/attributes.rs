@@ -6,9 +6,10 @@ use ir::{Attr, Context, DefName, Type, def_name};
 use syntax::{Brackets, Hooks, Parsed, Parser, Syntax, Tok};
 
 use super::enums;
-use super::type_syntax::angled;
+use crate::def_syntax::{in_angles, refuse_mnemonic};
 use crate::enum_attrs::keyword_of;
-use crate::form_parts::attr_where;
+use crate::form_parts::attr_of_def;
+use crate::params::param_at;
 
 /// What MLIR holds for a device's id that is not written.
 const UNKNOWN_DEVICE: i64 = 0x7FFF_FFFF;
@@ -20,16 +21,13 @@ pub(super) fn register(hooks: &mut Hooks) {
     hooks.print_attr("spirv.target_env", print_target);
     hooks.parse_attr("spirv.interface_var_abi", |p, ty| untyped(p, ty, interface_variable));
     hooks.print_attr("spirv.interface_var_abi", print_interface_variable);
-    hooks.parse_other_attrs("spirv", |p, _| {
-        let (start, keyword) = (p.range(), p.keyword()?);
-        p.fail_at(start, format_args!("unknown SPIR-V attribute kind: {keyword}"))
-    });
+    hooks.parse_other_attrs("spirv", |p, _| refuse_mnemonic(p, "unknown SPIR-V attribute kind: "));
 }
 
 /// The version that a `#spirv.target_env` names, such as `v1.3`.
 pub(super) fn target_version(cx: &Context, target: Attr) -> Option<&str> {
-    let triple = (*target.params_of(cx, def_name!("spirv.target_env"))?.first()?)?;
-    keyword_of(cx, (*triple.instance(cx)?.params.first()?)?)
+    let triple = param_at(target.params_of(cx, def_name!("spirv.target_env"))?, 0)?;
+    keyword_of(cx, param_at(&triple.instance(cx)?.params, 0)?)
 }
 
 pub(super) fn names_storage_class(cx: &Context, interface_variable: Attr) -> bool {
@@ -37,7 +35,7 @@ pub(super) fn names_storage_class(cx: &Context, interface_variable: Attr) -> boo
 }
 
 fn untyped(p: &mut Parser<'_>, ty: Option<Type>, body: fn(&mut Parser<'_>) -> Parsed<Attr>) -> Parsed<Attr> {
-    if ty.is_some() { p.fail("unexpected type") } else { angled(p, body) }
+    if ty.is_some() { p.fail("unexpected type") } else { in_angles(p, body) }
 }
 
 /// `v1.0, [Shader], [SPV_KHR_8bit_storage]`.
@@ -64,7 +62,7 @@ fn print_triple(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut For
 /// `#spirv.vce<...>, api=Vulkan, AMD:DiscreteGPU:7, #spirv.resource_limits<...>`.
 fn target(p: &mut Parser<'_>) -> Parsed<Attr> {
     let cx = p.cx;
-    let triple = attr_where(p, |attr| attr.is(cx, def_name!("spirv.vce")))?;
+    let triple = attr_of_def(p, def_name!("spirv.vce"))?;
     p.expect(Tok::Comma)?;
     let [mut api, mut vendor, mut kind, mut id] = [None; 4];
     if p.eat_keyword("api") {
@@ -83,7 +81,7 @@ fn target(p: &mut Parser<'_>) -> Parsed<Attr> {
         }
         p.expect(Tok::Comma)?;
     }
-    let limits = attr_where(p, |attr| attr.is(cx, def_name!("spirv.resource_limits")))?;
+    let limits = attr_of_def(p, def_name!("spirv.resource_limits"))?;
     Ok(cx.dialect_attr(def_name!("spirv.target_env"), &[Some(triple), api, vendor, kind, id, Some(limits)]))
 }
 

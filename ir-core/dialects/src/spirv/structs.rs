@@ -10,6 +10,7 @@ use ir::{Attr, Context, Type, def_name};
 use syntax::{Brackets, Parsed, Parser, Syntax, Tok, TypeSuffix};
 
 use super::enums;
+use crate::params::param_at;
 use crate::recursive_types::{is_being_printed, while_printing};
 
 /// The four lists of a struct's body.
@@ -18,7 +19,7 @@ fn body(cx: &Context, ty: Type) -> Option<[&[Attr]; 4]> {
     if params.len() == 1 {
         params = &cx.declared(cx.type_attr(ty))?.as_type(cx)?.instance(cx)?.params;
     }
-    let list = |index: usize| (*params.get(index)?)?.as_array(cx);
+    let list = |index: usize| param_at(params, index)?.as_array(cx);
     Some([list(0)?, list(1)?, list(2)?, list(3)?])
 }
 

@@ -7,33 +7,26 @@ use syntax::{Hooks, ParseType, Parsed, Parser, PrintDef, Syntax, Tok};
 
 use super::types::{self, ImageProperty};
 use super::{enums, structs};
+use crate::def_syntax::{in_angles, refuse_mnemonic, show_dimensions};
+use crate::params::{integer_array, type_holding};
 
 pub(super) fn register(hooks: &mut Hooks) {
     let forms: [(&str, ParseType, PrintDef); 9] = [
-        ("spirv.arm.tensor", |p| angled(p, tensor), print_shaped),
-        ("spirv.array", |p| angled(p, array), print_counted),
-        ("spirv.coopmatrix", |p| angled(p, cooperative_matrix), print_shaped),
-        ("spirv.image", |p| angled(p, image), print_listed),
-        ("spirv.matrix", |p| angled(p, matrix), print_counted),
-        ("spirv.ptr", |p| angled(p, pointer), print_listed),
-        ("spirv.rtarray", |p| angled(p, runtime_array), print_listed),
-        ("spirv.sampled_image", |p| angled(p, sampled_image), print_listed),
+        ("spirv.arm.tensor", |p| in_angles(p, tensor), print_with_shape),
+        ("spirv.array", |p| in_angles(p, array), print_counted),
+        ("spirv.coopmatrix", |p| in_angles(p, cooperative_matrix), print_with_shape),
+        ("spirv.image", |p| in_angles(p, image), print_listed),
+        ("spirv.matrix", |p| in_angles(p, matrix), print_counted),
+        ("spirv.ptr", |p| in_angles(p, pointer), print_listed),
+        ("spirv.rtarray", |p| in_angles(p, runtime_array), print_listed),
+        ("spirv.sampled_image", |p| in_angles(p, sampled_image), print_listed),
         ("spirv.struct", structs::parse, structs::print),
     ];
     for (def, parse, print) in forms {
         hooks.parse_type(def, parse);
         hooks.print_type(def, print);
     }
-    hooks.parse_other_types("spirv", |p| {
-        let (start, keyword) = (p.range(), p.keyword()?);
-        p.fail_at(start, format_args!("unknown SPIR-V type: {keyword}"))
-    });
-}
-
-pub(super) fn angled<'a, T>(p: &mut Parser<'a>, body: impl FnOnce(&mut Parser<'a>) -> Parsed<T>) -> Parsed<T> {
-    p.expect(Tok::Less)?;
-    let value = body(p)?;
-    p.expect(Tok::Greater).map(|()| value)
+    hooks.parse_other_types("spirv", |p| refuse_mnemonic(p, "unknown SPIR-V type: "));
 }
 
 /// A type in which `fault` finds nothing wrong.
@@ -64,10 +57,6 @@ fn element_attr(p: &mut Parser<'_>) -> Parsed<Option<Attr>> {
 fn sizes<const COUNT: usize>(p: &mut Parser<'_>, fault: &str) -> Parsed<([i64; COUNT], TextRange)> {
     let (start, sizes) = (p.range(), p.dimension_list(false, true)?);
     sizes.try_into().map_or_else(|_| p.fail_at(start, fault), |sizes| Ok((sizes, start)))
-}
-
-fn shape_attr(cx: &Context, sizes: &[i64]) -> Attr {
-    cx.array_attr(sizes.iter().map(|&size| cx.integer_attr(size, Type::I64)))
 }
 
 /// An optional `, stride=4`.
@@ -132,7 +121,7 @@ fn cooperative_matrix(p: &mut Parser<'_>) -> Parsed<Type> {
     let mut next = |def, name| p.expect(Tok::Comma).and_then(|()| enums::bare(p, def, name)).map(Some);
     let scope = next(def_name!("spirv.scope"), "scope <id>")?;
     let role = next(def_name!("spirv.coop_matrix_use_khr"), "use <id>")?;
-    Ok(cx.dialect_type(def_name!("spirv.coopmatrix"), &[element, Some(shape_attr(cx, &shape)), scope, role]))
+    Ok(cx.dialect_type(def_name!("spirv.coopmatrix"), &[element, Some(integer_array(cx, shape)), scope, role]))
 }
 
 /// `2x3xf32`, `?x?xf32` or `*xf32`.
@@ -150,7 +139,7 @@ fn tensor_shape(p: &mut Parser<'_>) -> Parsed<Attr> {
     } else if sizes.contains(&DYNAMIC) && sizes.iter().any(|&size| size != DYNAMIC) {
         p.fail_at(start, "arm.tensor shape dimensions must be either fully dynamic or completed shaped")
     } else {
-        Ok(shape_attr(p.cx, &sizes))
+        Ok(integer_array(p.cx, sizes))
     }
 }
 
@@ -179,7 +168,7 @@ fn sampled_image(p: &mut Parser<'_>) -> Parsed<Type> {
         }
         Some(_) => None,
     })?;
-    Ok(p.cx.dialect_type(def_name!("spirv.sampled_image"), &[Some(p.cx.type_attr(image))]))
+    Ok(type_holding(p.cx, def_name!("spirv.sampled_image"), image))
 }
 
 /// The inner type, the enums and the stride that follow it, and the `>`.
@@ -206,11 +195,9 @@ fn print_counted(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Fo
     write_tail(cx, *inner, rest, out)
 }
 
-fn print_shaped(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
+fn print_with_shape(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
     let [inner, shape, rest @ ..] = params else { return Ok(()) };
     out.write_str(if shape.is_some() { "<" } else { "<*x" })?;
-    for size in shape.and_then(|shape| shape.as_int_array(cx)).unwrap_or_default() {
-        if size == DYNAMIC { out.write_str("?x") } else { write!(out, "{size}x") }?;
-    }
+    write!(out, "{}", show_dimensions(&shape.and_then(|shape| shape.as_int_array(cx)).unwrap_or_default()))?;
     write_tail(cx, *inner, rest, out)
 }

@@ -14,6 +14,7 @@ use ir::{Attr, Context, DefName, Type, def_name};
 
 use super::structs;
 use crate::enum_attrs::keyword_of;
+use crate::params::{held_type, param_at};
 
 /// MLIR defines these types in C++ alone.
 pub(super) fn specs() -> Vec<DefSpec> {
@@ -46,12 +47,7 @@ pub(super) fn specs() -> Vec<DefSpec> {
 }
 
 fn param(cx: &Context, ty: Type, def: DefName, index: usize) -> Option<Attr> {
-    *ty.params_of(cx, def)?.get(index)?
-}
-
-/// What `ty` is made of, if it is a `def`.
-pub(super) fn inner(cx: &Context, ty: Type, def: DefName) -> Option<Type> {
-    param(cx, ty, def, 0)?.as_type(cx)
+    param_at(ty.params_of(cx, def)?, index)
 }
 
 pub(super) fn is_own(cx: &Context, ty: Type) -> bool {
@@ -63,7 +59,7 @@ pub(super) fn pointer(cx: &Context, pointee: Type, storage: Attr) -> Type {
 }
 
 pub(super) fn pointee(cx: &Context, ty: Type) -> Option<Type> {
-    inner(cx, ty, def_name!("spirv.ptr"))
+    held_type(cx, ty, def_name!("spirv.ptr"))
 }
 
 pub(super) fn storage_attr(cx: &Context, pointer: Type) -> Option<Attr> {
@@ -84,7 +80,7 @@ pub(super) fn array(cx: &Context, element: Type, length: i64, stride: Option<Att
 }
 
 pub(super) fn array_element(cx: &Context, ty: Type) -> Option<Type> {
-    inner(cx, ty, def_name!("spirv.array"))
+    held_type(cx, ty, def_name!("spirv.array"))
 }
 
 pub(super) struct Matrix {
@@ -94,12 +90,12 @@ pub(super) struct Matrix {
 }
 
 pub(super) fn as_matrix(cx: &Context, ty: Type) -> Option<Matrix> {
-    let column = inner(cx, ty, def_name!("spirv.matrix"))?;
+    let column = held_type(cx, ty, def_name!("spirv.matrix"))?;
     Some(Matrix { element: column.element(cx)?, rows: column.element_count(cx)?, columns: length(cx, ty)? })
 }
 
 pub(super) fn cooperative_element(cx: &Context, ty: Type) -> Option<Type> {
-    inner(cx, ty, def_name!("spirv.coopmatrix"))
+    held_type(cx, ty, def_name!("spirv.coopmatrix"))
 }
 
 /// A cooperative matrix, with its scope and its use.
@@ -163,7 +159,7 @@ pub(super) fn part(cx: &Context, ty: Type, index: usize) -> Option<Type> {
     match (structs::members(cx, ty), ty.instance(cx)) {
         _ if !is_composite(cx, ty) => None,
         (Some(members), _) => members.get(index)?.as_type(cx),
-        (None, Some(instance)) => inner(cx, ty, instance.def),
+        (None, Some(instance)) => held_type(cx, ty, instance.def),
         (None, None) => ty.element(cx),
     }
 }

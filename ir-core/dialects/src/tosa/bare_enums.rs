@@ -1,18 +1,18 @@
 //! Ops whose attribute dictionary takes a bare keyword for an enum: `%a, %b {nan_mode = IGNORE} : (types) -> types`.
 
 use ir::spec::{AttrKind, EnumSpec, OpSpec};
-use ir::{Attr, Checked, Context, DefName, Diagnostic, Op, OpSet, Rule, Severity};
+use ir::{Attr, Checked, Context, DefName, Diagnostic, Op, Rule, Severity};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
 use crate::enum_attrs::{cases_of, enum_value};
+use crate::form_parts::add_form;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let ops = OpSet::from(ops![
+    let ops = ops![
         apply_scale argmax cast_from_block_scaled cast_to_block_scaled clamp matmul_t_block_scaled max_pool2d maximum
         minimum reduce_max reduce_min rescale resize
-    ]);
-    hooks.parse_op(&ops, parse);
-    hooks.print_op(ops, print);
+    ];
+    add_form(hooks, ops, parse, print);
 }
 
 /// The dialect attribute that holds the op's attribute `name`, if that is an enum.

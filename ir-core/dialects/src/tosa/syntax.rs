@@ -1,19 +1,17 @@
 //! The hand-written syntax of control flow and variables.
 
 use ir::{Attr, Checked, Context, DYNAMIC, Op, Type};
-use syntax::{Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok, Use};
+use syntax::{Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok};
 
-use crate::scf::parse::set_types;
-use crate::scf::print::assignments;
+use crate::form_parts::{add_form, print_colon_type};
+use crate::region_syntax::{parse_input_types, parse_while, print_assignments};
 
 /// No tensor has more dimensions, and a splat could claim any number.
 const MAX_RANK: usize = 1 << 10;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("tosa.cond_if", parse_if);
-    hooks.print_op("tosa.cond_if", print_if);
-    hooks.parse_op("tosa.while_loop", parse_while);
-    hooks.print_op("tosa.while_loop", print_while);
+    add_form(hooks, "tosa.cond_if", parse_if, print_if);
+    add_form(hooks, "tosa.while_loop", parse_while, print_while);
     let variable = Directive::new("VariableOpTypeOrInitialValue", &[Slot::Attr; 3], parse_variable);
     hooks.directive("tosa", variable.printed_by(print_variable));
 }
@@ -29,19 +27,6 @@ pub(super) fn variable_type(variable: Op<'_>) -> Option<Type> {
     Some(variable.cx().tensor_type(&shape, variable.type_attr("type")?))
 }
 
-/// The function type that gives `inputs` and the results their types. Returns those of the inputs.
-fn typed_inputs<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, inputs: &[Use]) -> Parsed<syntax::Types> {
-    let (place, (types, results)) = (p.range(), p.signature()?);
-    if types.len() != inputs.len() {
-        let (wanted, found) = (inputs.len(), types.len());
-        return p
-            .fail_at(place, format_args!("expected as many input types as operands (expected {wanted} got {found})"));
-    }
-    op.add_results(&results);
-    p.add_typed_operands(op, inputs, &types, place)?;
-    Ok(types)
-}
-
 /// `%c : type -> results {...} else {...}`, or `%c (%a = %x) : type (inputs) -> results {...} else {...}`.
 fn parse_if<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let condition = p.operand()?;
@@ -49,7 +34,7 @@ fn parse_if<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let inputs = if p.at(Tok::LParen) { Some(p.assignments()?.1) } else { None };
     op.add_operand(condition, p.colon_type()?);
     match inputs {
-        Some(inputs) => drop(typed_inputs(p, op, &inputs)?),
+        Some(inputs) => drop(parse_input_types(p, op, &inputs, p.range())?),
         None => op.add_results(&p.optional_arrow_types()?),
     }
     p.add_region(op, &[])?;
@@ -65,9 +50,8 @@ fn print_if<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (condition, inputs) = (op.operand("condition")?, op.operand_group("input_list"));
     p.text(" ");
     p.value(condition);
-    assignments(p, " ", op.body()?.arguments(), inputs);
-    p.text(" : ");
-    p.ty(condition.ty());
+    print_assignments(p, " ", op.body()?.arguments(), inputs);
+    print_colon_type(p, condition.ty());
     if inputs.is_empty() {
         p.optional_arrow_types(op.results().types());
     } else {
@@ -82,21 +66,10 @@ fn print_if<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     Some(())
 }
 
-/// `(%a = %x) : (inputs) -> results {...} do {...}`.
-fn parse_while<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let (mut arguments, inputs) = if p.at(Tok::LParen) { p.assignments()? } else { Default::default() };
-    p.expect(Tok::Colon)?;
-    set_types(&mut arguments, &typed_inputs(p, op, &inputs)?);
-    p.add_region(op, &arguments)?;
-    p.expect_keyword("do")?;
-    p.add_region(op, &[])?;
-    p.optional_attr_dict_with_keyword(op)
-}
-
 fn print_while<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     // The header gives the arguments the types of the inputs, but they need only be compatible.
     op.body()?.argument_types().eq(op.operands().types()).then_some(())?;
-    assignments(p, " ", op.body()?.arguments(), op.operands());
+    print_assignments(p, " ", op.body()?.arguments(), op.operands());
     p.text(" : ");
     p.functional_type(op.operands().types(), op.results().types());
     p.text(" ");

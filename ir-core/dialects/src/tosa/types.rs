@@ -3,14 +3,13 @@
 use ir::{Context, Signedness, Type, TypeKind, def_name};
 
 use crate::Hooks;
+use crate::natives::of_exact_type;
+use crate::params::int_at;
 use crate::quant::{Granularity, Quantized};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.natives.push(("tosa::isa_tosa_shape_type", |cx, of| {
-        let ty = of.first().and_then(|ty| ty.as_type()).filter(|ty| ty.is_exact());
-        ty.map(|ty| shape_rank(cx, ty).is_some()).into()
-    }));
-    hooks.syntax.verify_type("tosa.shape", |cx, params| match params.first().and_then(|rank| (*rank)?.as_int(cx)) {
+    hooks.natives.push(("tosa::isa_tosa_shape_type", |cx, of| of_exact_type(of, |ty| shape_rank(cx, ty).is_some())));
+    hooks.syntax.verify_type("tosa.shape", |cx, params| match int_at(cx, params, 0) {
         Some(rank @ ..0) => Err(format!("invalid rank (must be >= 0): {rank}")),
         _ => Ok(()),
     });
@@ -18,7 +17,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 /// The number in `!tosa.shape<4>`.
 pub(super) fn shape_rank(cx: &Context, ty: Type) -> Option<i64> {
-    (*ty.params_of(cx, def_name!("tosa.shape"))?.first()?)?.as_int(cx)
+    int_at(cx, ty.params_of(cx, def_name!("tosa.shape"))?, 0)
 }
 
 /// Whether it is quantized with one scale for the whole tensor.

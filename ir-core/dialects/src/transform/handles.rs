@@ -3,6 +3,8 @@
 use ir::{Checked, Context, Op, Type, def_name, ensure, ensure_plain};
 use verify::Hooks;
 
+use crate::params::held_type;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Operation,
@@ -35,7 +37,7 @@ pub(super) fn are_same_kind(op: Op<'_>, first: Type, second: Type) -> bool {
 
 /// The `T` of a `!transform.param<T>`.
 pub(super) fn wrapped_type(cx: &Context, ty: Type) -> Option<Type> {
-    (*ty.params_of(cx, def_name!("transform.param"))?.first()?)?.as_type(cx)
+    held_type(cx, ty, def_name!("transform.param"))
 }
 
 pub(super) fn register(hooks: &mut Hooks) {

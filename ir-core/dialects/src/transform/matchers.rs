@@ -7,7 +7,7 @@ use super::handles::is_op_handle;
 use super::implements;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, verify::Hook); 9] = [
+    hooks.whole_ops(&[
         ("transform.get_operand", |op| positions(op, "raw_position_list")),
         ("transform.get_result", |op| positions(op, "raw_position_list")),
         ("transform.irdl.collect_matching", irdl_body),
@@ -17,10 +17,7 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("transform.match.structured.init", operand),
         ("transform.match.structured.input", operand),
         ("transform.match.structured.result", result),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
     hooks.op_trait("StructuredOpPredicateOpTrait", predicate);
 }
 

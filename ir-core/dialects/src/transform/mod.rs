@@ -16,6 +16,7 @@ use ir::spec::Datum;
 use ir::{Attr, Checked, Context, Op, Traits, Type, ensure_plain};
 
 use crate::Hooks;
+use crate::params::type_at;
 
 /// Traits and interfaces that check nothing which the text of an op can get wrong.
 const MARKERS: [&str; 11] = [
@@ -66,7 +67,7 @@ fn other_type(p: &mut Parser<'_>) -> Parsed<Type> {
 }
 
 fn param_type(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
-    match params.first().and_then(|ty| (*ty)?.as_type(cx)) {
+    match type_at(cx, params, 0) {
         Some(ty) if ty.is_exact() && ty.integer_width(cx).is_none_or(|width| width > 64) => {
             Err("only supports integer types with width <=64".to_owned())
         }

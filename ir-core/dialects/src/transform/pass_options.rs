@@ -3,6 +3,8 @@
 use ir::{Attr, Checked, Context, Op, Type, Values, def_name, ensure};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slot, Slots, Tok, Use};
 
+use crate::params::int_at;
+
 pub(super) fn register(hooks: &mut crate::Hooks) {
     let directive = Directive::new("ApplyRegisteredPassOptions", &[Slot::Attr, Slot::Operand], parse);
     hooks.syntax.directive("transform", directive.printed_by(print));
@@ -11,7 +13,7 @@ pub(super) fn register(hooks: &mut crate::Hooks) {
 
 /// Which of the dynamic options a marker stands for.
 fn marked_operand(cx: &Context, value: Attr) -> Option<i64> {
-    (*value.params_of(cx, def_name!("transform.param_operand"))?.first()?)?.as_int(cx)
+    int_at(cx, value.params_of(cx, def_name!("transform.param_operand"))?, 0)
 }
 
 fn parse<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {

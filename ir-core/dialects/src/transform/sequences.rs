@@ -7,6 +7,8 @@ use verify::Hooks;
 use super::consumption::{CONSUMED, READONLY, has_mark, is_consumed_in_its_block, is_marked};
 use super::handles::{are_same_kind, is_op_handle};
 use super::is_transform;
+use crate::function_syntax::signature_of;
+use crate::related_ops::declaration;
 
 const UNMARKED: &str = "must provide consumed/readonly status for arguments of external or called ops";
 
@@ -30,13 +32,9 @@ pub(super) fn register(hooks: &mut Hooks) {
         ]);
 }
 
-fn signature(sequence: Op<'_>) -> Option<(&[Type], &[Type])> {
-    sequence.type_attr("function_type")?.as_function(sequence.cx())
-}
-
 /// The sequence that a `transform.include` names.
 pub(super) fn callee(op: Op<'_>) -> Option<Op<'_>> {
-    op.lookup_symbol(op.attr("target")?).filter(|found| found.is(op_name!("transform.named_sequence")))
+    declaration(op, op.attr("target")?, op_name!("transform.named_sequence"))
 }
 
 /// A cycle is reported once, at the last of its sequences.
@@ -73,7 +71,7 @@ fn ending(op: Op<'_>) -> Checked {
     if !last.is(op_name!("transform.yield")) {
         return op.error("expected 'transform.yield' as terminator").note(last.range(), "terminator").emit();
     }
-    yields(last, signature(op)?.1, |message| last.error(message))
+    yields(last, signature_of(op)?.1, |message| last.error(message))
 }
 
 /// That a terminator passes exactly these types. `refuse` starts the error.
@@ -92,7 +90,7 @@ pub(super) fn yields<'a>(terminator: Op<'a>, results: &[Type], refuse: impl FnOn
 }
 
 fn marks(op: Op<'_>) -> Checked {
-    for index in 0..signature(op)?.0.len() {
+    for index in 0..signature_of(op)?.0.len() {
         let (is_consumed, is_readonly) = (is_marked(op, index, CONSUMED), is_marked(op, index, READONLY));
         ensure_plain!(op, !(is_consumed && is_readonly), "argument #{index} cannot be both readonly and consumed");
         match op.body() {
@@ -122,7 +120,7 @@ fn needless_marks(op: Op<'_>) -> Checked {
 fn is_callable(sequence: Op<'_>) -> Checked {
     ensure_plain!(
         sequence,
-        sequence.body().is_none() || (0..signature(sequence)?.0.len()).all(|index| has_mark(sequence, index)),
+        sequence.body().is_none() || (0..signature_of(sequence)?.0.len()).all(|index| has_mark(sequence, index)),
         "{UNMARKED}"
     );
     Some(())
@@ -136,7 +134,7 @@ fn include(op: Op<'_>) -> Checked {
     let Some(target) = callee(op) else {
         return op.op_error("does not reference a named transform sequence").rule(Rule::InvalidSymbol).emit();
     };
-    let (inputs, results) = signature(target)?;
+    let (inputs, results) = signature_of(target)?;
     ensure_plain!(op, op.operands().len() == inputs.len(), "incorrect number of operands for callee");
     if let Some(mismatch) = crate::func::verify::operand_mismatch(op, inputs) {
         return op.op_error(mismatch).emit();
@@ -158,7 +156,7 @@ fn resolve<'a>(op: Op<'a>, name: Attr, role: &str) -> Option<Op<'a>> {
 
 fn collect_matching(op: Op<'_>) -> Checked {
     let matcher = resolve(op, op.attr("matcher")?, "matcher")?;
-    let ((inputs, results), count) = (signature(matcher)?, op.results().len());
+    let ((inputs, results), count) = (signature_of(matcher)?, op.results().len());
     ensure_plain!(
         op,
         matches!(inputs, &[only] if is_op_handle(op, only)),
@@ -198,7 +196,7 @@ fn pair(op: Op<'_>, matcher_name: Attr, action_name: Attr) -> Checked {
     is_callable(matcher)?;
     is_callable(action)?;
     let (matcher_name, action_name) = (matcher_name.show(op.cx()), action_name.show(op.cx()));
-    let ((taken, matched), (acted_on, produced)) = (signature(matcher)?, signature(action)?);
+    let ((taken, matched), (acted_on, produced)) = (signature_of(matcher)?, signature_of(action)?);
     let blame = |sequence: Op<'_>, report: Report<'_>| -> Checked {
         report.note(sequence.range(), "symbol declaration").emit()
     };

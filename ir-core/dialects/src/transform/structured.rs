@@ -2,12 +2,14 @@
 
 use ir::{Checked, DYNAMIC, Op, Traits, ensure, listed};
 use rustc_hash::FxHashSet;
-use verify::{Hook, Hooks};
+use verify::Hooks;
+
+use crate::shaped::is_permutation;
 
 const MATERIALIZE: &str = "bufferization.materialize_in_destination";
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, Hook); 19] = [
+    hooks.whole_ops(&[
         ("transform.affine.simplify_bounded_affine_ops", bounds),
         ("transform.bufferization.one_shot_bufferize", one_shot_bufferize),
         ("transform.gpu.map_forall_to_blocks", grid),
@@ -27,21 +29,12 @@ pub(super) fn register(hooks: &mut Hooks) {
         ("transform.structured.tile_using_for", tile_using_for),
         ("transform.structured.tile_using_forall", tile_using_forall),
         ("transform.structured.vectorize", |op| scalable_sizes(op, "static_vector_sizes", "vector sizes")),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
 }
 
 /// A dense array that is empty by default.
 fn list<'a>(op: Op<'a>, name: &str) -> &'a [i64] {
     op.dense_array_attr(name).unwrap_or_default()
-}
-
-fn is_permutation(values: &[i64]) -> bool {
-    let mut sorted = values.to_vec();
-    sorted.sort_unstable();
-    sorted.into_iter().zip(0..).all(|(value, position)| value == position)
 }
 
 fn is_one_of(op: Op<'_>, name: &str, choices: &[&str]) -> bool {

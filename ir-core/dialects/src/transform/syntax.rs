@@ -3,15 +3,14 @@
 use ir::{Attr, AttrKind, Checked, DYNAMIC, Op, Type, listed};
 use syntax::{Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, Slot, Slots, Tok};
 
+use crate::form_parts::{add_form, in_parens, parenthesized};
 use crate::function_syntax::{parse_function, print_function};
 use crate::index_list::IndexList;
 
 pub(super) fn register(hooks: &mut Hooks) {
     use Slot::{Attr, Operand, Text, Type};
-    hooks.parse_op("transform.named_sequence", parse_function);
-    hooks.print_op("transform.named_sequence", print_function);
-    hooks.parse_op("transform.structured.split", parse_split);
-    hooks.print_op("transform.structured.split", print_split);
+    add_form(hooks, "transform.named_sequence", parse_function, print_function);
+    add_form(hooks, "transform.structured.split", parse_split, print_split);
     for directive in [
         Directive::new("AlternativesOpSelectedRegion", &[Attr, Operand], parse_selected).printed_by(print_selected),
         Directive::new("ContinuousTileSizeTypes", &[Type; 3], parse_size_types).printed_by(print_size_types),
@@ -127,9 +126,7 @@ fn print_pairs<'a>(p: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
 fn parse_packed<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let mut list = IndexList::default();
     if p.eat(Tok::Star) {
-        p.expect(Tok::LParen)?;
-        slots.operands(0).push(p.operand()?);
-        p.expect(Tok::RParen)?;
+        slots.operands(0).push(in_parens(p, Parser::operand)?);
     } else {
         list = IndexList::parse(p, Brackets::Square)?;
     }
@@ -141,9 +138,7 @@ fn parse_packed<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 fn print_packed<'a>(p: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
     let entries = filled.attr(2).and_then(|entries| entries.as_dense_array(filled.op.cx())).unwrap_or_default();
     if let Some(packed) = filled.values(0).next() {
-        p.text("*(");
-        p.value(packed);
-        p.text(")");
+        parenthesized(p, "*", [packed]);
         return entries.is_empty().then_some(());
     }
     p.text("[");
@@ -220,9 +215,7 @@ fn parse_dims<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
         slots.set_attr(2, Attr::UNIT);
     } else if p.eat_keyword("except") {
         slots.set_attr(1, Attr::UNIT);
-        p.expect(Tok::LParen)?;
-        dims = p.collect(Brackets::None, Parser::integer)?;
-        p.expect(Tok::RParen)?;
+        dims = in_parens(p, |p| p.collect(Brackets::None, Parser::integer))?;
     } else {
         dims = p.collect(Brackets::None, Parser::integer)?;
     }

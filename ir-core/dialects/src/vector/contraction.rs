@@ -5,29 +5,22 @@ use syntax::{Brackets, OpState, Parsed, Parser, Printer, Tok, show_affine_map};
 
 use super::reductions::can_combine;
 use super::{Dim, Vector, vector_type};
+use crate::form_parts::{add_form, attr_as};
 use crate::{Hooks, enum_attrs};
 
 /// The attributes that come before the operands of a contraction.
 const TRAIT: [&str; 3] = ["indexing_maps", "iterator_types", "kind"];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.parse_op("vector.contract", parse_contract);
-    hooks.syntax.print_op("vector.contract", print_contract);
-    hooks.syntax.parse_op("vector.outerproduct", parse_outer_product);
-    hooks.syntax.print_op("vector.outerproduct", print_outer_product);
+    add_form(&mut hooks.syntax, "vector.contract", parse_contract, print_contract);
+    add_form(&mut hooks.syntax, "vector.outerproduct", parse_outer_product, print_outer_product);
     hooks.verify.whole_ops(&[("vector.contract", contract), ("vector.outerproduct", outer_product)]);
 }
 
 /// `{attributes} %lhs, %rhs, %acc : lhs, rhs into acc`.
 fn parse_contract<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let (cx, place, attributes) = (p.cx, p.range(), p.attr()?);
-    let Some(attributes) = attributes.as_dictionary(cx) else {
-        return if attributes.is_exact() {
-            p.fail_at(place, "invalid kind of attribute specified")
-        } else {
-            p.give_up()
-        };
-    };
+    let (cx, place) = (p.cx, p.range());
+    let (_, attributes) = attr_as(p, None, |attr| attr.as_dictionary(cx))?;
     let lhs = p.operand()?;
     let rhs = p.expect(Tok::Comma).and_then(|()| p.operand())?;
     let acc = p.expect(Tok::Comma).and_then(|()| p.operand())?;
@@ -86,8 +79,7 @@ fn check_kind<'a>(p: &mut Parser<'a>, op: &OpState<'a>) -> Parsed {
 
 fn print_contract<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (cx, result) = (op.cx(), op.result_at(0)?.ty());
-    let name = |&kind: &Attr| Some(cx.string_attr(enum_attrs::keyword_of(cx, kind)?));
-    let iterators = cx.array_attr(op.array_attr("iterator_types")?.iter().map(name).collect::<Option<Vec<_>>>()?);
+    let iterators = enum_attrs::keywords_as_strings(cx, op.array_attr("iterator_types")?)?;
     let values = [op.attr("indexing_maps"), Some(iterators), op.attr("kind")];
     // The form has one type for both.
     (op.operand("acc")?.ty() == result).then_some(())?;

@@ -1,14 +1,15 @@
 //! Ops that make masks, and `vector.mask`, which applies one to the op in its region.
 
-use ir::{Checked, NewOp, Op, OpFlags, RegionId, Type, ensure, ensure_plain, op_name};
+use ir::{Checked, NewOp, Op, RegionId, Type, ensure, ensure_plain, op_name};
 use syntax::{OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
 use super::{Vector, contraction, transfer};
 use crate::Hooks;
+use crate::form_parts::{add_form, print_colon_type};
+use crate::region_syntax::push_implicit;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.parse_op("vector.mask", parse);
-    hooks.syntax.print_op("vector.mask", print);
+    add_form(&mut hooks.syntax, "vector.mask", parse, print);
     hooks.verify.whole_ops(&[
         ("vector.constant_mask", constant_mask),
         ("vector.create_mask", create_mask),
@@ -45,9 +46,7 @@ fn yield_only_op(p: &mut Parser<'_>, region: RegionId) -> Option<()> {
         return None;
     }
     let terminator = NewOp::new(name).with_operands(ir[only].results().iter().copied());
-    let terminator = ir.create_op(terminator);
-    ir[terminator].flags = OpFlags::IMPLICIT;
-    ir.push_op(block, terminator);
+    push_implicit(ir, block, terminator);
     Some(())
 }
 
@@ -57,8 +56,7 @@ fn print<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     p.text(" ");
     p.region(op.region_at(0)?, RegionStyle::eliding(op_name!("vector.yield")));
     p.attr_dict(op, &[]);
-    p.text(" : ");
-    p.ty(op.operand_at(0)?.ty());
+    print_colon_type(p, op.operand_at(0)?.ty());
     p.optional_arrow_types(op.results().types());
     Some(())
 }

@@ -8,11 +8,11 @@ use syntax::{Brackets, OpState, Parsed, Parser, Printer, Tok};
 
 use super::{Vector, row_bits, vector_type};
 use crate::Hooks;
+use crate::form_parts::add_form;
 use crate::shaped::check_index_count;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.syntax.parse_op(["vector.transfer_read", "vector.transfer_write"], parse);
-    hooks.syntax.print_op(["vector.transfer_read", "vector.transfer_write"], print);
+    add_form(&mut hooks.syntax, ["vector.transfer_read", "vector.transfer_write"], parse, print);
     hooks
         .verify
         .whole_ops(&[("vector.transfer_read", verify), ("vector.transfer_write", verify)])

@@ -6,6 +6,8 @@ mod verify;
 use ir::{Context, Type, def_name};
 use smallvec::smallvec;
 
+use crate::params::{held_type, type_holding};
+
 pub(crate) fn register(hooks: &mut crate::Hooks) {
     syntax::register(&mut hooks.syntax);
     verify::register(&mut hooks.verify);
@@ -18,10 +20,10 @@ pub(crate) fn register(hooks: &mut crate::Hooks) {
 }
 
 fn local_of(cx: &Context, held: Type) -> Type {
-    cx.dialect_type(def_name!("wasmssa.local"), &[Some(cx.type_attr(held))])
+    type_holding(cx, def_name!("wasmssa.local"), held)
 }
 
 /// The `T` of a `!wasmssa<local ref to T>`.
 fn held_by(cx: &Context, local: Type) -> Option<Type> {
-    (*local.params_of(cx, def_name!("wasmssa.local"))?.first()?)?.as_type(cx)
+    held_type(cx, local, def_name!("wasmssa.local"))
 }

@@ -4,15 +4,13 @@ use ir::{Attr, Checked, Op};
 use syntax::{Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok, Types};
 
 use super::{held_by, local_of};
+use crate::form_parts::{add_form, parse_name, print_flag, print_name};
 use crate::function_syntax::{FunctionSignature, parse_visibility, print_body, print_signature};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("wasmssa.func", parse_func);
-    hooks.print_op("wasmssa.func", print_func);
-    hooks.parse_op("wasmssa.global", parse_global);
-    hooks.print_op("wasmssa.global", print_global);
-    hooks.parse_op("wasmssa.import_global", parse_import);
-    hooks.print_op("wasmssa.import_global", print_import);
+    add_form(hooks, "wasmssa.func", parse_func, print_func);
+    add_form(hooks, "wasmssa.global", parse_global, print_global);
+    add_form(hooks, "wasmssa.import_global", parse_import, print_import);
     hooks.directive("wasmssa", Directive::new("ElseRegion", &[Slot::Region], parse_else).printed_by(print_else));
 }
 
@@ -29,14 +27,9 @@ fn parse_export<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     Ok(())
 }
 
-fn print_name<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    p.text(if op.has_attr("exported") { " exported " } else { " " });
-    p.symbol_name(op.attr("sym_name")?);
-    Some(())
-}
-
-fn parse_name<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.symbol_name().map(|name| p.add_attr(op, "sym_name", name))
+fn print_export_and_name<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
+    print_flag(p, op, "exported", "exported");
+    print_name(p, op)
 }
 
 /// An optional `mutable`, and a colon. MLIR skips any other word there.
@@ -74,7 +67,7 @@ fn parse_func<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_func<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (inputs, results) = op.type_attr("functionType")?.as_function(op.cx())?;
     let locals: Types = inputs.iter().map(|&held| local_of(op.cx(), held)).collect();
-    print_name(p, op)?;
+    print_export_and_name(p, op)?;
     print_signature(p, op, &locals, false, results)?;
     p.attr_dict_with_keyword(op, &["sym_name", "exported", "functionType", "arg_attrs", "res_attrs"]);
     print_body(p, op);
@@ -98,7 +91,7 @@ fn has_only_own_attrs(op: Op<'_>) -> Checked {
 }
 
 fn print_global<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    print_name(p, op)?;
+    print_export_and_name(p, op)?;
     p.text(" ");
     p.ty(op.type_attr("type")?);
     print_mutability(p, op);
@@ -121,7 +114,7 @@ fn parse_import<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_import<'a>(p: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (name, module) = (op.attr("importName")?.show(op.cx()), op.attr("moduleName")?.show(op.cx()));
     p.write(format_args!(" {name} from {module} as"));
-    print_name(p, op)?;
+    print_export_and_name(p, op)?;
     print_mutability(p, op);
     p.ty(op.type_attr("type")?);
     has_only_own_attrs(op)

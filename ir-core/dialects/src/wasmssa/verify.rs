@@ -1,22 +1,19 @@
 //! The verifiers of `wasmssa`.
 
 use ir::{Checked, Op, Rule, Traits, ensure, ensure_plain, op_name};
-use verify::{Hook, Hooks, Signature};
+use verify::{Hooks, Signature};
 
 use super::held_by;
 
 const INITIALIZER: &str = "ConstantExpressionInitializerOpTrait";
 
 pub(super) fn register(hooks: &mut Hooks) {
-    let checks: [(&str, Hook); 4] = [
+    hooks.whole_ops(&[
         ("wasmssa.extend", extend),
         ("wasmssa.local_set", local_set),
         ("wasmssa.local_tee", local_tee),
         ("wasmssa.reinterpret", reinterpret),
-    ];
-    for (name, check) in checks {
-        hooks.op(name, check).complete(name);
-    }
+    ]);
     // Text cannot give a label a target outside its op's own region.
     for marker in ["ConstantExprOpTrait", "ImportOpInterface", "LabelLevelOpInterface"] {
         hooks.op_trait(marker, |_| Some(()));

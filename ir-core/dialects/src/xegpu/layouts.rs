@@ -4,17 +4,15 @@ use ir::{Attr, Context, Type, def_name};
 use rustc_hash::FxHashSet;
 use syntax::{Brackets, Hooks, Parsed, Parser, Tok};
 
+use crate::params::{int_at, param_at};
 use crate::requirements::first_fault;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.verify_attr("xegpu.layout", verify_layout);
     hooks.verify_attr("xegpu.slice", verify_slice);
-    hooks.verify_attr("xegpu.range", |cx, params| {
-        let bound = |at: usize| (*params.get(at)?)?.as_int(cx);
-        match bound(0).zip(bound(1)) {
-            Some((start, end)) if start >= end => Err(format!("'end' : {end} must be greater than 'start' : {start}")),
-            _ => Ok(()),
-        }
+    hooks.verify_attr("xegpu.range", |cx, params| match int_at(cx, params, 0).zip(int_at(cx, params, 1)) {
+        Some((start, end)) if start >= end => Err(format!("'end' : {end} must be greater than 'start' : {start}")),
+        _ => Ok(()),
     });
     hooks.parse_attr("xegpu.mem_layout", parse_memory_layout);
     hooks.print_attr("xegpu.mem_layout", |_, cx, params, out| {
@@ -59,7 +57,7 @@ impl Layout {
         }
         let params = attr.params_of(cx, def_name!("xegpu.layout"))?;
         let [sg_layout, sg_data, inst_data, lane_layout, lane_data] = std::array::from_fn(|at| {
-            let whole = params.get(at).and_then(|list| (*list)?.as_dense_array(cx)).unwrap_or_default();
+            let whole = param_at(params, at).and_then(|list| list.as_dense_array(cx)).unwrap_or_default();
             slices.iter().rfold(whole.to_vec(), |list, dropped| {
                 (0..).zip(list).filter(|(dim, _)| !dropped.contains(dim)).map(|(_, size)| size).collect()
             })
@@ -104,7 +102,7 @@ fn share(shape: &[i64], units: &[i64], data: &[i64], may_repeat: bool) -> Option
 
 fn verify_layout(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
     let [sg, sg_data, inst, lane, lane_data, order] =
-        std::array::from_fn(|at| Some((*params.get(at)?)?.as_dense_array(cx)?.len()));
+        std::array::from_fn(|at| Some(param_at(params, at)?.as_dense_array(cx)?.len()));
     let agree = |a: Option<usize>, b: Option<usize>| a.zip(b).is_none_or(|(a, b)| a == b);
     first_fault([
         (sg.or(inst).or(lane).is_some(), "expected at least one of sg_layout, inst_data or lane_layout"),

@@ -6,14 +6,13 @@ mod matrices;
 mod scattered;
 mod types;
 
-use ir::spec::Datum;
 use ir::{Checked, Context, Op, Type, ensure};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slot, Slots, Tok};
 
 use crate::Hooks;
 use crate::enum_attrs::{keyword, keyword_of};
 use crate::index_list::IndexList;
-use crate::requirements::add_complete;
+use crate::natives::of_type;
 
 const READS: [&str; 2] = ["streaming", "read_invalidate"];
 const WRITES: [&str; 2] = ["write_back", "write_through"];
@@ -21,12 +20,10 @@ const WRITES: [&str; 2] = ["write_back", "write_through"];
 pub(crate) fn register(hooks: &mut Hooks) {
     let offsets = Directive::new("OptionalDynamicIndexList", &[Slot::Operand, Slot::Attr], parse_offsets);
     hooks.syntax.directive("xegpu", offsets.printed_by(print_offsets));
-    hooks.natives.push(("xegpu::isSharedMemory", |cx, of| {
-        of.first().and_then(Datum::as_type).map(|ty| is_shared(cx, ty)).into()
-    }));
+    hooks.natives.push(("xegpu::isSharedMemory", |cx, of| of_type(of, |ty| is_shared(cx, ty))));
     types::register(&mut hooks.syntax);
     layouts::register(&mut hooks.syntax);
-    [blocks::ALL, matrices::ALL, scattered::ALL].into_iter().for_each(|checks| add_complete(&mut hooks.verify, checks));
+    hooks.verify.whole_ops(&[blocks::ALL, matrices::ALL, scattered::ALL].concat());
 }
 
 fn is_shared(cx: &Context, memref: Type) -> bool {

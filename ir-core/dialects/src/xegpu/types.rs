@@ -1,24 +1,24 @@
 //! Tensor and memory descriptors.
 
-use std::fmt::{self, Formatter};
-
 use ir::{Attr, Checked, Context, DefName, Op, Type, def_name, ensure, listed};
-use syntax::{Hooks, Parsed, Parser, Syntax, Tok};
+use syntax::{Hooks, Parsed, Parser, Tok};
 
 use super::layouts::Layout;
-use crate::requirements::first_fault;
+use crate::def_syntax::{parse_shaped, print_shaped};
+use crate::form_parts::attr_as;
+use crate::requirements::{first_fault, require};
 
 const SHARED_LOCAL_MEMORY: i64 = 3;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.parse_type("xegpu.tensor_desc", parse_tensor);
     hooks.parse_type("xegpu.mem_desc", parse_memory);
-    hooks.print_type("xegpu.tensor_desc", print);
-    hooks.print_type("xegpu.mem_desc", print);
+    hooks.print_type("xegpu.tensor_desc", print_shaped);
+    hooks.print_type("xegpu.mem_desc", print_shaped);
     hooks.verify_type("xegpu.tensor_desc", verify_tensor);
     hooks.verify_attr("xegpu.scatter_tdesc_attr", |cx, params| {
         let chunk = params.last().and_then(|chunk| (*chunk)?.as_int(cx));
-        first_fault([(chunk.is_none_or(|chunk| chunk > 0), "invalid chunk size")])
+        require(chunk.is_none_or(|chunk| chunk > 0), "invalid chunk size")
     });
 }
 
@@ -70,26 +70,15 @@ impl Descriptor {
     }
 }
 
-/// `<8x16xf32`.
-fn parse_shape(p: &mut Parser<'_>, allows_dynamic: bool) -> Parsed<[Option<Attr>; 2]> {
-    let cx = p.cx;
-    p.expect(Tok::Less)?;
-    let shape = p.dimension_list(allows_dynamic, true)?.into_iter().map(|size| cx.integer_attr(size, Type::I64));
-    Ok([cx.array_attr(shape), cx.type_attr(p.ty()?)].map(Some))
-}
-
 /// An attribute of one of these kinds, and the index of its kind.
 fn parse_one_of(p: &mut Parser<'_>, kinds: &[DefName]) -> Parsed<(Attr, usize)> {
-    let (start, attr) = (p.range(), p.attr()?);
-    match kinds.iter().position(|kind| attr.is(p.cx, *kind)) {
-        Some(kind) => Ok((attr, kind)),
-        None if attr.is_exact() => p.fail_at(start, "invalid kind of attribute specified"),
-        None => p.give_up(),
-    }
+    let cx = p.cx;
+    attr_as(p, None, |attr| kinds.iter().position(|kind| attr.is(cx, *kind)))
 }
 
 fn parse_tensor(p: &mut Parser<'_>) -> Parsed<Type> {
-    let (cx, [shape, element]) = (p.cx, parse_shape(p, true)?);
+    p.expect(Tok::Less)?;
+    let (cx, [shape, element]) = (p.cx, parse_shaped(p, true)?);
     let (mut encoding, mut layout) = (None, None);
     let kinds = [def_name!("xegpu.layout"), def_name!("xegpu.block_tdesc_attr"), def_name!("xegpu.scatter_tdesc_attr")];
     while p.eat(Tok::Comma) {
@@ -110,19 +99,11 @@ fn has_only_defaults(cx: &Context, block: Attr) -> bool {
 }
 
 fn parse_memory(p: &mut Parser<'_>) -> Parsed<Type> {
-    let [shape, element] = parse_shape(p, false)?;
+    p.expect(Tok::Less)?;
+    let [shape, element] = parse_shaped(p, false)?;
     let layout = if p.eat(Tok::Comma) { Some(parse_one_of(p, &[def_name!("xegpu.mem_layout")])?.0) } else { None };
     p.expect(Tok::Greater)?;
     Ok(p.cx.dialect_type(def_name!("xegpu.mem_desc"), &[shape, element, layout]))
-}
-
-fn print(_: &Syntax, cx: &Context, params: &[Option<Attr>], out: &mut Formatter<'_>) -> fmt::Result {
-    let [Some(shape), Some(element), attrs @ ..] = params else { return Ok(()) };
-    out.write_str("<")?;
-    shape.as_int_array(cx).into_iter().flatten().try_for_each(|size| write!(out, "{}x", syntax::show_size(size)))?;
-    write!(out, "{}", element.show(cx))?;
-    attrs.iter().flatten().try_for_each(|attr| write!(out, ", {}", attr.show(cx)))?;
-    out.write_str(">")
 }
 
 fn verify_tensor(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
@@ -139,14 +120,11 @@ fn verify_tensor(cx: &Context, params: &[Option<Attr>]) -> Result<(), String> {
     // Narrow elements of a chunk are packed into words.
     let packed = element.bit_width(cx).and_then(|width| 32_i64.checked_div(width.into())).unwrap_or(1).max(1);
     let fills_words = |sizes: &[i64]| !is_chunked || sizes.last().is_none_or(|last| last % packed == 0);
-    if !fills_words(&shape) {
-        return Err(format!("expected last dim of tensor to be a multiple of {packed}"));
-    }
+    require(fills_words(&shape), format_args!("expected last dim of tensor to be a multiple of {packed}"))?;
     let Some((attr, layout)) = layout.and_then(|attr| Some((attr, Layout::of(cx, attr)?))) else { return Ok(()) };
-    first_fault([(layout.rank() == rank, "expected layout rank to match tensor rank")])?;
-    if !fills_words(&layout.lane_data) {
-        return Err(format!("expected last dim of lane_data to be a multiple of: {packed}"));
-    }
+    require(layout.rank() == rank, "expected layout rank to match tensor rank")?;
+    let fits = fills_words(&layout.lane_data);
+    require(fits, format_args!("expected last dim of lane_data to be a multiple of: {packed}"))?;
     match layout.distributes(&shape) {
         true => Ok(()),
         false => Err(format!("cannot distribute [{}] using {}", listed(&shape), attr.show(cx))),

@@ -5,22 +5,18 @@ use std::ops::RangeInclusive;
 use ir::{Attr, Checked, Op, Type, ensure};
 
 use crate::Hooks;
-use crate::requirements::add_complete;
 
 const SUBGROUP_SIZE: u32 = 16;
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    add_complete(
-        &mut hooks.verify,
-        &[
-            ("xevm.blockload", |op| check_row(op, op.result_at(0)?.ty())),
-            ("xevm.blockstore", |op| check_row(op, op.operand("val")?.ty())),
-            ("xevm.blockload2d", load),
-            ("xevm.blockstore2d", store),
-            ("xevm.blockprefetch2d", |op| Tile::of(op)?.check_access("8 or 16", &[8, 16])),
-            ("xevm.mma", multiply),
-        ],
-    );
+    hooks.verify.whole_ops(&[
+        ("xevm.blockload", |op| check_row(op, op.result_at(0)?.ty())),
+        ("xevm.blockstore", |op| check_row(op, op.operand("val")?.ty())),
+        ("xevm.blockload2d", load),
+        ("xevm.blockstore2d", store),
+        ("xevm.blockprefetch2d", |op| Tile::of(op)?.check_access("8 or 16", &[8, 16])),
+        ("xevm.mma", multiply),
+    ]);
 }
 
 fn multiply(op: Op<'_>) -> Checked {

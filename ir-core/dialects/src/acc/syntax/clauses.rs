@@ -5,9 +5,9 @@ use syntax::Slot::{self, Operand, Type};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slots, Tok};
 
 use super::{
-    array_at, leading_devices, opens, operand_groups, per_device, print_clause, print_operand, print_operand_groups,
-    print_per_device, typed_operand,
+    array_at, leading_devices, opens, operand_groups, per_device, print_clause, print_operand_groups, print_per_device,
 };
+use crate::form_parts::{print_operand_group, print_typed, typed_operand};
 
 const ONE_ATTR: &[Slot] = &[Operand, Type, Slot::Attr];
 const TWO_ATTRS: &[Slot] = &[Operand, Type, Slot::Attr, Slot::Attr];
@@ -26,12 +26,12 @@ pub(super) const DIRECTIVES: &[Directive] = &[
 
 /// `%a : i32, %b : i32 [#acc.device_type<host>]`.
 fn operands<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    per_device(p, |p| typed_operand(p, slots)).map(|devices| slots.set_attr(2, devices))
+    per_device(p, |p| typed_operand(p, slots, 0)).map(|devices| slots.set_attr(2, devices))
 }
 
 fn print_operands<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
     print_per_device(out, filled, 2, filled.values(0), |out, value| {
-        print_operand(out, value);
+        print_typed(out, value);
         Some(())
     })
 }
@@ -51,7 +51,7 @@ fn print_optional_operands<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) ->
 }
 
 fn group<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    p.list(Brackets::None, |p| typed_operand(p, slots))
+    p.list(Brackets::None, |p| typed_operand(p, slots, 0))
 }
 
 /// `{%a : i32, %b : i32}, {%c : i32} [#acc.device_type<host>]`.
@@ -61,7 +61,7 @@ fn groups<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 
 fn print_groups<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
     print_operand_groups(out, filled, 2, |out, _, values| {
-        out.list(values, print_operand);
+        out.list(values, print_typed);
         Some(())
     })
 }
@@ -89,7 +89,7 @@ fn print_wait<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
     print_clause(out, filled, [5, 2], |out| {
         print_operand_groups(out, filled, 2, |out, index, values| {
             out.text(if *array_at(filled, 4).get(index)? == Attr::TRUE { "devnum: " } else { "" });
-            out.list(values, print_operand);
+            out.list(values, print_typed);
             Some(())
         })
     })
@@ -105,16 +105,12 @@ fn flag_or_operands<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed
         *slots.operands(0) = p.collect(Brackets::None, Parser::operand)?;
         slots.types(1).extend(p.colon_types()?);
     } else {
-        typed_operand(p, slots)?;
+        typed_operand(p, slots, 0)?;
     }
     p.expect(Tok::RParen)
 }
 
 fn print_flag_or_operands<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
-    if !filled.values(0).is_empty() {
-        out.text("(");
-        out.typed_values(filled.values(0));
-        out.text(")");
-    }
+    print_operand_group(out, "", filled.values(0));
     (filled.attr(2).is_some() == filled.values(0).is_empty()).then_some(())
 }

@@ -4,10 +4,9 @@ use ir::{Checked, def_name};
 use syntax::{Directive, Filled, Parsed, Parser, Printer, RegionStyle, Slot, Slots, Tok};
 
 use super::clauses::FOUR_ATTRS;
-use super::{
-    array_at, device_list, opens, operand_groups, print_clause, print_operand, print_operand_groups, typed_operand,
-};
+use super::{array_at, device_list, opens, operand_groups, print_clause, print_operand_groups};
 use crate::enum_attrs::{enum_attr, enum_value, keyword_of};
+use crate::form_parts::{print_typed, typed_operand};
 use crate::loop_control;
 
 /// By the values of `#acc.gang_arg_type`.
@@ -44,7 +43,7 @@ fn gang<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
                 for (role, keyword) in (0..).zip(GANG_ARGUMENTS) {
                     if p.eat_keyword(keyword) {
                         p.expect(Tok::Equal)?;
-                        typed_operand(p, slots)?;
+                        typed_operand(p, slots, 0)?;
                         roles.push(enum_value(cx, def_name!("acc.gang_arg_type"), role));
                     }
                 }
@@ -76,7 +75,7 @@ fn print_gang<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
             (index == 0 && values.len() == array_at(filled, 2).len()).then_some(())?;
             out.try_list(values.zip(array_at(filled, 2)), |out, (value, role)| {
                 out.write(format_args!("{}=", GANG_ARGUMENTS.get(usize::try_from(role.as_enum(cx)?).ok()?)?));
-                print_operand(out, value);
+                print_typed(out, value);
                 Some(())
             })
         })

@@ -5,21 +5,15 @@ mod loops;
 mod routines;
 mod variables;
 
-use ir::{Attr, Checked, Type, Value, Values, def_name};
+use ir::{Attr, Checked, Type, Values, def_name};
 use syntax::{Brackets, Filled, Hooks, Parsed, Parser, Printer, Slots, Tok};
 
 use super::any_device;
-use crate::form_parts::attr_where;
+use crate::form_parts::attr_of_def;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let directives = [clauses::DIRECTIVES, loops::DIRECTIVES, routines::DIRECTIVES, variables::DIRECTIVES];
     directives.into_iter().flatten().for_each(|directive| hooks.directive("acc", *directive));
-}
-
-/// `%value : type`, into the first two slots.
-fn typed_operand<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    slots.operands(0).push(p.operand()?);
-    p.colon_type().map(|ty| slots.types(1).push(ty))
 }
 
 /// One or more items, each with an optional `[#acc.device_type<host>]`. Gives their device types.
@@ -32,8 +26,7 @@ fn device_suffix(p: &mut Parser<'_>) -> Parsed<Attr> {
     if !p.eat(Tok::LSquare) {
         return Ok(any_device(p.cx));
     }
-    let cx = p.cx;
-    let device = attr_where(p, |device| device.is(cx, def_name!("acc.device_type")))?;
+    let device = attr_of_def(p, def_name!("acc.device_type"))?;
     p.expect(Tok::RSquare).map(|()| device)
 }
 
@@ -91,10 +84,6 @@ fn array_at<'a>(filled: Filled<'_, 'a>, at: usize) -> &'a [Attr] {
 /// Whether the clause has neither values, whose device types are at `values`, nor device types of its own.
 fn is_only_keyword(filled: Filled<'_, '_>, at: usize, values: usize) -> bool {
     array_at(filled, at) == [any_device(filled.op.cx())] && array_at(filled, values).is_empty()
-}
-
-fn print_operand<'a>(out: &mut Printer<'a>, value: Value<'a>) {
-    out.typed_values([value]);
 }
 
 /// What [`per_device`] reads, for the device types at slot `at`.

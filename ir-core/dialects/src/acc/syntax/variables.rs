@@ -3,7 +3,7 @@
 use ir::{Checked, Context, Type, Value};
 use syntax::{Directive, Filled, Parsed, Parser, Printer, Slot, Slots, Tok};
 
-use super::typed_operand;
+use crate::form_parts::{in_parens, print_colon_type, symbol_reference, typed_operand};
 use crate::pointers::{is_pointer, pointee};
 
 pub(super) const DIRECTIVES: &[Directive] = &[
@@ -15,8 +15,7 @@ pub(super) const DIRECTIVES: &[Directive] = &[
     Directive::new("AccVar", &[Slot::Operand, Slot::Type], device).printed_by(|out, filled| {
         let variable = filled.values(0).next()?;
         print_opening(out, ["accPtr", "accVar"], variable);
-        out.text(" : ");
-        out.ty(variable.ty());
+        print_colon_type(out, variable.ty());
         out.text(")");
         Some(())
     }),
@@ -49,7 +48,7 @@ fn host<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 /// `accPtr(%a : memref<f32>)`.
 fn device<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     opening(p, ["accPtr", "accVar"])?;
-    typed_operand(p, slots)?;
+    typed_operand(p, slots, 0)?;
     p.expect(Tok::RParen)
 }
 
@@ -66,12 +65,7 @@ fn types<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let ty = p.ty()?;
     slots.types(0).push(ty);
     p.expect(Tok::RParen)?;
-    let mut held = implied_type(p.cx, ty);
-    if p.eat_keyword("varType") {
-        p.expect(Tok::LParen)?;
-        held = p.ty()?;
-        p.expect(Tok::RParen)?;
-    }
+    let held = if p.eat_keyword("varType") { in_parens(p, Parser::ty)? } else { implied_type(p.cx, ty) };
     slots.set_attr(1, p.cx.type_attr(held));
     Ok(())
 }
@@ -90,5 +84,5 @@ fn print_types<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {
 }
 
 fn recipe<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
-    crate::fir::symbol_reference(p).map(|recipe| slots.set_attr(0, recipe))
+    symbol_reference(p).map(|recipe| slots.set_attr(0, recipe))
 }

@@ -4,33 +4,30 @@ use ir::{Checked, Op, OpSet, ensure, ensure_plain, op_name, op_set};
 use verify::Hooks;
 
 use super::devices::{self, ASYNC, NUM_GANGS, NUM_WORKERS, VECTOR_LENGTH, WAIT, is_synchronized_one_way};
-use crate::requirements::add_complete;
+use crate::related_ops::made_by;
 
 const ENTRY_OR_EXIT: &str = "expect data entry/exit operation or acc.getdeviceptr as defining op";
 const ENTRY: &str = "expect data entry operation as defining op";
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("acc.parallel", compute),
-            ("acc.serial", compute),
-            ("acc.kernels", compute),
-            ("acc.data", data),
-            ("acc.host_data", host_data),
-            ("acc.enter_data", enter_data),
-            ("acc.exit_data", |op| unstructured_data(op, "exit")),
-            ("acc.declare", declare),
-            ("acc.declare_enter", declare),
-            ("acc.declare_exit", declare),
-            ("acc.update", update),
-            ("acc.wait", queues),
-            ("acc.init", is_on_host),
-            ("acc.shutdown", is_on_host),
-            ("acc.set", set),
-            ("acc.routine", devices::routine),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("acc.parallel", compute),
+        ("acc.serial", compute),
+        ("acc.kernels", compute),
+        ("acc.data", data),
+        ("acc.host_data", host_data),
+        ("acc.enter_data", enter_data),
+        ("acc.exit_data", |op| unstructured_data(op, "exit")),
+        ("acc.declare", declare),
+        ("acc.declare_enter", declare),
+        ("acc.declare_exit", declare),
+        ("acc.update", update),
+        ("acc.wait", queues),
+        ("acc.init", is_on_host),
+        ("acc.shutdown", is_on_host),
+        ("acc.set", set),
+        ("acc.routine", devices::routine),
+    ]);
 }
 
 /// The operands of `private`, `firstprivate` and `reduction` come from the ops of those names, once each.
@@ -42,7 +39,7 @@ pub(super) fn private_operands(op: Op<'_>) -> Checked {
     ] {
         let mut seen = rustc_hash::FxHashSet::default();
         for variable in op.operand_group(group) {
-            let is_made = variable.defining_op().is_some_and(|source| source.is(maker));
+            let is_made = made_by(variable, maker).is_some();
             ensure!(op, is_made, "expected {clause} as defining op");
             ensure!(op, seen.insert(variable.id), "{clause} operand appears more than once");
         }

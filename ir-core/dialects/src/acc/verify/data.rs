@@ -7,6 +7,7 @@ use verify::Hooks;
 
 use crate::enum_attrs::{cases_of, keyword};
 use crate::pointers::{is_mappable, is_pointer};
+use crate::related_ops::declaration;
 
 /// An op, its name in messages, the clauses that it may come from without their `acc_`, and the modifiers it takes.
 type Step = (&'static str, &'static str, &'static [&'static str], &'static [&'static str]);
@@ -115,7 +116,7 @@ fn recipe(op: Op<'_>, wanted: OpName, clause: &str) -> Checked {
         return Some(());
     }
     let Some(name) = op.attr("recipe") else { return op.op_error(format_args!("recipe expected for {clause}")).emit() };
-    let is_declared = op.lookup_symbol(name).is_some_and(|found| found.is(wanted));
+    let is_declared = declaration(op, name, wanted).is_some();
     ensure!(op, is_declared, "expected symbol reference {} to point to a {clause} declaration", name.show(op.cx()));
     Some(())
 }

@@ -21,7 +21,7 @@ pub(super) fn register(folders: &mut Folders) {
     folders.add("arith.andi", |op| keep(0, op, Int::is_all_ones));
     folders.add("arith.ori", |op| keep(1, op, Int::is_all_ones).and_then(|_| filled(op, -1)));
 
-    folders.add("arith.addi", |op| either_way(op, |a, b| minuend(a, b, op_name!("arith.subi"))).map(Fold::from));
+    folders.add("arith.addi", |op| either_way(op, |a, b| lhs_beside(a, op_name!("arith.subi"), b)).map(Fold::from));
     folders.add("arith.subi", |op| {
         let (lhs, rhs) = sides(op)?;
         cofactor(made_by(lhs, op_name!("arith.addi"))?, rhs).map(Fold::from)
@@ -85,11 +85,6 @@ fn cancel(op: Op<'_>) -> Option<Fold> {
 fn either_way<'a>(op: Op<'a>, find: impl Fn(Value<'a>, Value<'a>) -> Option<Value<'a>>) -> Option<Value<'a>> {
     let (lhs, rhs) = sides(op)?;
     find(lhs, rhs).or_else(|| find(rhs, lhs))
-}
-
-/// `a`, if `difference` is `a - subtrahend`.
-fn minuend<'a>(difference: Value<'a>, subtrahend: Value<'a>, subtraction: OpName) -> Option<Value<'a>> {
-    sides(made_by(difference, subtraction)?).filter(|(_, rhs)| *rhs == subtrahend).map(|(lhs, _)| lhs)
 }
 
 /// The other operand of an op that has `known` as one of its two.

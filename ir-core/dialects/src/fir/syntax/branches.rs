@@ -4,15 +4,14 @@ use ir::{Attr, Checked, Op, Type, Values, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
 use crate::fir::attributes::compared_values;
-use crate::form_parts::has_only;
+use crate::form_parts::{add_form, has_only};
 
 pub(in crate::fir) const TARGET_COUNTS: &str = "target_operand_offsets";
 pub(in crate::fir) const COMPARE_COUNTS: &str = "compare_operand_offsets";
 
 pub(super) fn register(hooks: &mut Hooks) {
     let selects = ["fir.select", "fir.select_case", "fir.select_rank", "fir.select_type"];
-    hooks.parse_op(selects, select);
-    hooks.print_op(selects, print_select);
+    add_form(hooks, selects, select, print_select);
 }
 
 /// The part of the operands `name` that belongs to one case.

@@ -1,42 +1,29 @@
 //! The forms of loops and conditionals.
 
-use ir::{Attr, Checked, Op, Region, Type, Value, Values, def_name, op_name};
+use ir::{Attr, Checked, Op, Type, def_name, op_name};
 use syntax::{Argument, Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok, Types, Use};
 
-use super::print_flag;
-use super::symbols::symbol_reference;
-use crate::form_parts::attr_where;
+use crate::form_parts::{add_form, attr_of_def, in_parens, parse_flag, print_flag, symbol_reference};
+use crate::region_syntax::{
+    parse_branches, parse_iter_args, parse_parallel_ranges, parse_region, print_assignments, print_branches,
+    print_counted_range, print_region, print_result_list, set_types,
+};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("fir.if", if_else);
-    hooks.print_op("fir.if", print_if_else);
-    hooks.parse_op("fir.do_loop", do_loop);
-    hooks.print_op("fir.do_loop", print_do_loop);
-    hooks.parse_op("fir.iterate_while", iterate_while);
-    hooks.print_op("fir.iterate_while", print_iterate_while);
-    hooks.parse_op("fir.do_concurrent.loop", concurrent_loop);
-    hooks.print_op("fir.do_concurrent.loop", print_concurrent_loop);
-}
-
-fn body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[Argument]) -> Parsed {
-    p.add_region(op, arguments).map(|region| p.ensure_terminator(region, op_name!("fir.result")))
-}
-
-fn print_body<'a>(out: &mut Printer<'a>, before: &str, region: Region<'a>) {
-    out.text(before);
-    out.region(region, RegionStyle::eliding(op_name!("fir.result")).without_entry_arguments());
+    add_form(hooks, "fir.if", if_else, print_if_else);
+    add_form(hooks, "fir.do_loop", do_loop, print_do_loop);
+    add_form(hooks, "fir.iterate_while", iterate_while, print_iterate_while);
+    add_form(hooks, "fir.do_concurrent.loop", concurrent_loop, print_concurrent_loop);
 }
 
 /// `%condition weights([9, 1]) -> (i32) {...} else {...}`.
 fn if_else<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_operand(p.operand()?, Type::I1);
     if p.eat_keyword("weights") {
-        p.expect(Tok::LParen)?;
-        let weights = p.dense_array_body(Type::I32)?;
+        let weights = in_parens(p, |p| p.dense_array_body(Type::I32))?;
         p.add_attr(op, "region_weights", weights);
-        p.expect(Tok::RParen)?;
     }
-    crate::scf::parse::branches(p, op, op_name!("fir.result"))
+    parse_branches(p, op, op_name!("fir.result"))
 }
 
 fn print_if_else<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
@@ -47,22 +34,10 @@ fn print_if_else<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
         out.bracketed_dense_array(weights)?;
         out.text(")");
     }
-    print_results(out, op.results());
-    print_body(out, " ", op.region_at(0)?);
-    op.region_at(1)
-        .filter(|region| !region.is_empty())
-        .into_iter()
-        .for_each(|region| print_body(out, " else ", region));
+    print_result_list(out, op.results());
+    print_branches(out, op, op_name!("fir.result"))?;
     out.attr_dict(op, &["region_weights"]);
     Some(())
-}
-
-fn print_results<'a>(out: &mut Printer<'a>, results: Values<'a>) {
-    if !results.is_empty() {
-        out.text(" -> (");
-        out.types(results.types());
-        out.text(")");
-    }
 }
 
 /// `%i = %lower to %upper step %step`.
@@ -75,25 +50,6 @@ fn bounds<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<Argument> {
         op.add_operand(p.operand()?, Type::INDEX);
     }
     Ok(variable)
-}
-
-fn print_bounds<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    out.value(op.body()?.argument(0)?);
-    for (bound, before) in op.operands().zip([" = ", " to ", " step "]) {
-        out.text(before);
-        out.value(bound);
-    }
-    Some(())
-}
-
-fn print_assignments<'a>(out: &mut Printer<'a>, keyword: &str, pairs: impl Iterator<Item = (Value<'a>, Value<'a>)>) {
-    out.write(format_args!("{keyword}("));
-    out.list(pairs, |out, (argument, init)| {
-        out.value(argument);
-        out.text(" = ");
-        out.value(init);
-    });
-    out.text(")");
 }
 
 /// What follows the result types of a loop. With a final value, the first result is that of the induction variable.
@@ -115,32 +71,24 @@ fn loop_body<'a>(
     }
     p.add_typed_operands(op, inits, &types[types.len() - inits.len()..], op.name_range)?;
     op.add_results(results);
-    arguments.iter_mut().zip(types).for_each(|(argument, ty)| argument.ty = ty);
-    body(p, op, &arguments)
-}
-
-fn reduction_kind(p: &mut Parser<'_>) -> Parsed<Attr> {
-    let cx = p.cx;
-    attr_where(p, |kind| kind.is(cx, def_name!("fir.reduce_attr")))
+    set_types(&mut arguments, &types);
+    parse_region(p, op, &arguments, op_name!("fir.result"))
 }
 
 /// `%i = %l to %u step %s unordered reduce(#kind -> %sum : type) iter_args(%a = %init) -> (f32) {...}`.
 fn do_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let variable = bounds(p, op)?;
-    if p.eat_keyword("unordered") {
-        p.add_attr(op, "unordered", Attr::UNIT);
-    }
+    parse_flag(p, op, "unordered", "unordered");
     if p.eat_keyword("reduce") {
         let kinds = p.collect(Brackets::Paren, |p| {
-            let kind = reduction_kind(p)?;
+            let kind = attr_of_def(p, def_name!("fir.reduce_attr"))?;
             p.expect(Tok::Arrow)?;
             op.add_operand(p.operand()?, p.colon_type()?);
             Ok(kind)
         })?;
         p.add_attr(op, "reduceAttrs", p.cx.array_attr(kinds));
     }
-    let ((mut arguments, inits), mut results) =
-        if p.eat_keyword("iter_args") { (p.assignments()?, p.arrow_types()?) } else { Default::default() };
+    let ((mut arguments, inits), mut results) = parse_iter_args(p)?;
     if results.is_empty() && p.eat(Tok::Arrow) {
         p.expect_keyword("index")?;
         results.push(Type::INDEX);
@@ -154,8 +102,8 @@ fn print_do_loop<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let (inits, reduced) = (op.operand_group("initArgs"), op.operand_group("reduceOperands"));
     (op.results().len() == inits.len() + usize::from(op.has_attr("finalValue"))).then_some(())?;
     out.text(" ");
-    print_bounds(out, op)?;
-    print_flag(out, op, "unordered");
+    print_counted_range(out, op)?;
+    print_flag(out, op, "unordered", "unordered");
     let kinds = op.array_attr("reduceAttrs");
     (kinds.unwrap_or_default().len() == reduced.len()).then_some(())?;
     if let Some(kinds) = kinds {
@@ -170,27 +118,23 @@ fn print_do_loop<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     if inits.is_empty() {
         out.optional_arrow_types(op.results().types());
     } else {
-        print_assignments(out, " iter_args", op.body()?.arguments().skip(1).zip(inits));
-        print_results(out, op.results());
+        print_assignments(out, " iter_args", op.body()?.arguments().skip(1), inits);
+        print_result_list(out, op.results());
     }
     out.attr_dict_with_keyword(op, &["unordered", "finalValue", "reduceAttrs", "operandSegmentSizes"]);
-    print_body(out, " ", op.region_at(0)?);
-    Some(())
+    print_region(out, op, 0, op_name!("fir.result"))
 }
 
 /// `(%i = %l to %u step %s) and (%go = %true) iter_args(%a = %init) -> (f32) {...}`.
 fn iterate_while<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    p.expect(Tok::LParen)?;
-    let variable = bounds(p, op)?;
-    p.expect(Tok::RParen)?;
+    let variable = in_parens(p, |p| bounds(p, op))?;
     p.expect_keyword("and")?;
     p.expect(Tok::LParen)?;
     let condition = p.untyped_argument()?;
     p.expect(Tok::Equal)?;
     op.add_operand(p.operand()?, Type::I1);
     p.expect(Tok::RParen)?;
-    let ((carried, inits), mut results) =
-        if p.eat_keyword("iter_args") { (p.assignments()?, p.arrow_types()?) } else { Default::default() };
+    let ((carried, inits), mut results) = parse_iter_args(p)?;
     if results.is_empty() && p.eat(Tok::Arrow) {
         let start = p.range();
         results = p.types(Brackets::Paren)?;
@@ -206,32 +150,23 @@ fn iterate_while<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_iterate_while<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    let (mut carried, mut results) = (op.body()?.arguments().skip(1).zip(op.operands().skip(3)), op.results());
+    let (arguments, operands, mut results) = (op.body()?.arguments(), op.operands(), op.results());
     out.text(" (");
-    print_bounds(out, op)?;
-    print_assignments(out, ") and ", carried.next().into_iter());
-    if carried.len() > 0 {
-        print_assignments(out, " iter_args", carried);
-    }
+    print_counted_range(out, op)?;
+    print_assignments(out, ") and ", arguments.clone().skip(1), operands.narrowed(3..4));
+    print_assignments(out, " iter_args", arguments.skip(2), operands.narrowed(4..operands.len()));
     if !op.has_attr("finalValue") {
         results.next()?;
     }
-    print_results(out, results);
+    print_result_list(out, results);
     out.attr_dict_with_keyword(op, &["finalValue"]);
-    print_body(out, " ", op.region_at(0)?);
-    Some(())
+    print_region(out, op, 0, op_name!("fir.result"))
 }
 
 /// `(%i) = (%l) to (%u) step (%s) local(...) reduce(...) {...}`.
 fn concurrent_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let mut arguments = p.arguments(Brackets::Paren, false)?;
+    let arguments = parse_parallel_ranges(p, op)?;
     let rank = arguments.len();
-    arguments.iter_mut().for_each(|variable| variable.ty = Type::INDEX);
-    p.expect(Tok::Equal)?;
-    for keyword in [None, Some("to"), Some("step")] {
-        keyword.into_iter().try_for_each(|keyword| p.expect_keyword(keyword))?;
-        op.add_operands(&p.counted_operands(Brackets::Paren, rank)?, Type::INDEX);
-    }
     let (locals, reductions) = (specifiers(p, op, "local")?, specifiers(p, op, "reduce")?);
     p.set_operand_segments(op, [rank, rank, rank, locals.len(), reductions.len()]);
     p.add_region(op, &[arguments, locals, reductions].concat())?;
@@ -250,7 +185,7 @@ fn specifiers<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, keyword: &str) -> Pa
         by_reference.push(i64::from(reduces && p.eat_keyword("byref")));
         recipes.push(symbol_reference(p)?);
         if reduces {
-            kinds.push(reduction_kind(p)?);
+            kinds.push(attr_of_def(p, def_name!("fir.reduce_attr"))?);
         }
         uses.push(p.operand()?);
         p.expect(Tok::Arrow)?;
@@ -262,7 +197,7 @@ fn specifiers<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, keyword: &str) -> Pa
     }
     p.expect(Tok::RParen)?;
     p.add_typed_operands(op, &uses, &types, op.name_range)?;
-    arguments.iter_mut().zip(types).for_each(|(argument, ty)| argument.ty = ty);
+    set_types(&mut arguments, &types);
     p.add_attr(op, if reduces { "reduce_syms" } else { "local_syms" }, cx.array_attr(recipes));
     if reduces {
         p.add_attr(op, "reduce_byref", cx.dense_array_attr(Type::I1, by_reference));

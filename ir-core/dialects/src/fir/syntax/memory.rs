@@ -4,24 +4,19 @@ use ir::{Attr, Checked, Op, Type, op_name};
 use smallvec::{SmallVec, smallvec};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{derived_type, length_parameters, print_length_parameters};
+use super::{derived_type, length_parameters};
 use crate::fir::types::{FirType, Kind};
-use crate::form_parts::has_only;
+use crate::form_parts::{add_form, has_only, print_colon_type, print_operand_group};
 
 /// The entry of `field_indices` that stands for an operand.
 const DYNAMIC_INDEX: i64 = i32::MIN as i64;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op(["fir.alloca", "fir.allocmem"], allocation);
-    hooks.print_op(["fir.alloca", "fir.allocmem"], print_allocation);
-    hooks.parse_op("fir.load", load);
-    hooks.print_op("fir.load", print_access);
-    hooks.parse_op("fir.store", store);
-    hooks.print_op("fir.store", print_access);
-    hooks.parse_op("fir.prefetch", prefetch);
-    hooks.print_op("fir.prefetch", print_prefetch);
-    hooks.parse_op("fir.coordinate_of", coordinate);
-    hooks.print_op("fir.coordinate_of", print_coordinate);
+    add_form(hooks, ["fir.alloca", "fir.allocmem"], allocation, print_allocation);
+    add_form(hooks, "fir.load", load, print_access);
+    add_form(hooks, "fir.store", store, print_access);
+    add_form(hooks, "fir.prefetch", prefetch, print_prefetch);
+    add_form(hooks, "fir.coordinate_of", coordinate, print_coordinate);
 }
 
 /// `!fir.array<?x!fir.char<1,?>>(%length : i32), %extent`.
@@ -45,7 +40,7 @@ fn print_allocation<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     (address.pointee()?.id == ty && !address.is_volatile()).then_some(())?;
     out.text(" ");
     out.ty(ty);
-    print_length_parameters(out, op);
+    print_operand_group(out, "", op.operand_group("typeparams"));
     for extent in op.operand_group("shape") {
         (extent.ty() == Type::INDEX).then_some(())?;
         out.text(", ");
@@ -86,8 +81,7 @@ fn print_access<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
         out.value(operand);
     }
     out.attr_dict(op, &[]);
-    out.text(" : ");
-    out.ty(address.ty());
+    print_colon_type(out, address.ty());
     Some(())
 }
 

@@ -6,11 +6,11 @@ mod memory;
 mod symbols;
 mod values;
 
-use ir::{Op, Type};
-use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
+use ir::Type;
+use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Tok};
 
 pub(super) use branches::{COMPARE_COUNTS, TARGET_COUNTS, group_of};
-pub(crate) use symbols::symbol_reference;
+
 pub(super) use values::range_bounds;
 
 use super::types::FirType;
@@ -24,22 +24,13 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// An optional `(%a, %b : i32, i32)`, whose operands are added and counted.
-fn length_parameters<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<usize> {
+pub(crate) fn length_parameters<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<usize> {
     if !p.eat(Tok::LParen) {
         return Ok(0);
     }
     let (uses, types) = (p.operands(Brackets::None)?, p.colon_types()?);
     p.expect(Tok::RParen)?;
     p.add_typed_operands(op, &uses, &types, op.name_range).map(|()| uses.len())
-}
-
-fn print_length_parameters<'a>(out: &mut Printer<'a>, op: Op<'a>) {
-    let parameters = op.operand_group("typeparams");
-    if !parameters.is_empty() {
-        out.text("(");
-        out.typed_values(parameters);
-        out.text(")");
-    }
 }
 
 /// A type from which the op derives another. If the type is unknown or opaque, so is the result.
@@ -53,11 +44,5 @@ fn derived_type<'a>(
         Some(derived) => Ok((ty, derived)),
         None if ty.is_exact() => p.fail_at(p.range_from(start), expected),
         None => Ok((ty, Type::UNKNOWN)),
-    }
-}
-
-fn print_flag<'a>(out: &mut Printer<'a>, op: Op<'a>, name: &str) {
-    if op.has_attr(name) {
-        out.write(format_args!(" {name}"));
     }
 }

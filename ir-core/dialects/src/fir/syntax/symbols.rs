@@ -3,25 +3,19 @@
 use ir::{Attr, Checked, Op, def_name, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok, show_stripped_attr};
 
-use super::print_flag;
-use crate::form_parts::{attr_where, has_only};
+use crate::form_parts::{
+    add_form, attr_of_kind, has_only, parenthesized, parse_flag, print_colon_type, print_flag, symbol_reference,
+};
 use crate::function_syntax::{TypesWithAttrs, add_slot_attrs};
 
 const LINKAGES: [&str; 5] = ["common", "internal", "linkonce", "linkonce_odr", "weak"];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("fir.call", call);
-    hooks.print_op("fir.call", print_call);
-    hooks.parse_op("fir.global", global);
-    hooks.print_op("fir.global", print_global);
+    add_form(hooks, "fir.call", call, print_call);
+    add_form(hooks, "fir.global", global, print_global);
     hooks.parse_op(["fir.dt_entry", "fir.global_len"], entry);
     hooks.print_op("fir.dt_entry", |out, op| print_entry(out, op, ["method", "proc", "deferred"]));
     hooks.print_op("fir.global_len", |out, op| print_entry(out, op, ["lenparam", "intval", ""]));
-}
-
-pub(crate) fn symbol_reference(p: &mut Parser<'_>) -> Parsed<Attr> {
-    let cx = p.cx;
-    attr_where(p, |attr| attr.as_symbol_ref(cx).is_some())
 }
 
 /// `@callee(%a) proc_attrs<pure> fastmath<contract> : (f32) -> f32`, or a value in place of the callee.
@@ -67,9 +61,7 @@ fn print_call<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
             .then_some(())?;
         out.value(pointer);
     }
-    out.text("(");
-    out.values(arguments);
-    out.text(")");
+    parenthesized(out, "", arguments);
     for (keyword, name) in [("proc_attrs", "procedure_attrs"), ("fastmath", "fastmath")] {
         if let Some(flags) = op.attr(name).filter(|flags| name != "fastmath" || flags.as_enum(cx) != Some(0)) {
             out.write(format_args!(" {keyword}{}", show_stripped_attr(out.syntax, cx, flags)));
@@ -102,9 +94,7 @@ fn global<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     }
     p.optional_attr_dict(op)?;
     for flag in ["constant", "target"] {
-        if p.eat_keyword(flag) {
-            p.add_attr(op, flag, Attr::UNIT);
-        }
+        parse_flag(p, op, flag, flag);
     }
     let ty = p.colon_type()?;
     p.add_attr(op, "type", cx.type_attr(ty));
@@ -126,10 +116,9 @@ fn print_global<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
         out.write(format_args!("({})", value.show(op.cx())));
     }
     out.attr_dict(op, &["sym_name", "symref", "type", "constant", "target", "linkName", "initVal"]);
-    print_flag(out, op, "constant");
-    print_flag(out, op, "target");
-    out.text(" : ");
-    out.ty(op.type_attr("type")?);
+    print_flag(out, op, "constant", "constant");
+    print_flag(out, op, "target", "target");
+    print_colon_type(out, op.type_attr("type")?);
     if !body.is_empty() {
         out.text(" ");
         out.region(body, RegionStyle::FULL);
@@ -142,17 +131,15 @@ fn entry<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let cx = p.cx;
     let name = match p.optional_keyword() {
         Some(name) => cx.string_attr(name),
-        None => attr_where(p, |name| name.as_bytes(cx).is_some())?,
+        None => attr_of_kind(p, Attr::as_bytes)?,
     };
     p.expect(Tok::Comma)?;
     let attrs = if op.name() == op_name!("fir.dt_entry") {
         let procedure = symbol_reference(p)?;
-        if p.eat_keyword("deferred") {
-            p.add_attr(op, "deferred", Attr::UNIT);
-        }
+        parse_flag(p, op, "deferred", "deferred");
         [("method", name), ("proc", procedure)]
     } else {
-        [("lenparam", name), ("intval", attr_where(p, |value| value.as_int(cx).is_some())?)]
+        [("lenparam", name), ("intval", attr_of_kind(p, Attr::as_int)?)]
     };
     attrs.into_iter().for_each(|(name, value)| p.add_attr(op, name, value));
     Ok(())
@@ -161,6 +148,6 @@ fn entry<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_entry<'a>(out: &mut Printer<'a>, op: Op<'a>, names @ [key, value, flag]: [&str; 3]) -> Checked {
     has_only(op, &names)?;
     out.write(format_args!(" {}, {}", op.attr(key)?.show(op.cx()), op.attr(value)?.show(op.cx())));
-    print_flag(out, op, flag);
+    print_flag(out, op, flag, flag);
     Some(())
 }

@@ -1,11 +1,11 @@
 //! The forms of the ops that make values, and the directives of `fir`.
 
-use ir::{Attr, AttrKind, Checked, Context, DenseData, Op, Type, op_name};
+use ir::{Attr, AttrKind, Checked, Context, Op, Type, op_name};
 use syntax::{Brackets, Directive, Filled, Hooks, OpState, Parsed, Parser, Printer, Slot, Slots, Tok};
 
-use super::{derived_type, length_parameters, print_length_parameters};
+use super::{derived_type, length_parameters};
 use crate::fir::types::{FirType, Kind, character};
-use crate::form_parts::{attr_where, has_only};
+use crate::form_parts::{add_form, attr_of_kind, has_only, print_colon_type, print_operand_group};
 
 /// The predicates of `arith.cmpf`, by value.
 const PREDICATES: [&str; 16] =
@@ -13,12 +13,9 @@ const PREDICATES: [&str; 16] =
 const PACKING_LIMITS: [&str; 3] = ["max_size", "max_element_size", "min_stride"];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("fir.cmpc", comparison);
-    hooks.print_op("fir.cmpc", print_comparison);
-    hooks.parse_op(["fir.field_index", "fir.len_param_index"], member);
-    hooks.print_op(["fir.field_index", "fir.len_param_index"], print_member);
-    hooks.parse_op("fir.string_lit", string);
-    hooks.print_op("fir.string_lit", print_string);
+    add_form(hooks, "fir.cmpc", comparison, print_comparison);
+    add_form(hooks, ["fir.field_index", "fir.len_param_index"], member, print_member);
+    add_form(hooks, "fir.string_lit", string, print_string);
     hooks.parse_op("fir.type_desc", type_descriptor);
     hooks.print_op("fir.type_desc", |out, op| {
         out.text(" ");
@@ -50,8 +47,7 @@ fn print_comparison<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.values(op.operands());
     let is_plain = op.enum_attr("fastmath") == Some(0);
     out.attr_dict(op, &["predicate", if is_plain { "fastmath" } else { "" }]);
-    out.text(" : ");
-    out.ty(op.operand_at(0)?.ty());
+    print_colon_type(out, op.operand_at(0)?.ty());
     (op.result_at(0)?.ty() == Type::I1).then_some(())
 }
 
@@ -71,7 +67,7 @@ fn print_member<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let record = FirType::of_attr(op, "on_type").filter(|ty| ty.kind == Kind::Record && !name.starts_with('"'))?;
     out.write(format_args!(" {name}, "));
     out.ty(record.id);
-    print_length_parameters(out, op);
+    print_operand_group(out, "", op.operand_group("typeparams"));
     has_only(op, &["field_id", "on_type"])
 }
 
@@ -85,7 +81,7 @@ fn string<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         _ => return p.fail("found an invalid constant"),
     };
     p.expect(Tok::LParen)?;
-    let size = attr_where(p, |size| size.as_int(cx).is_some())?;
+    let size = attr_of_kind(p, Attr::as_int)?;
     p.expect(Tok::RParen)?;
     p.expect(Tok::Colon)?;
     let Some(length) = size.as_int(cx) else { return p.give_up() };
@@ -118,20 +114,14 @@ fn range<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     p.expect_keyword("to")?;
     let upper = p.collect(Brackets::Paren, Parser::integer)?;
     let ty = p.cx.tensor_type(&[2 * lower.len().min(upper.len()) as i64], Type::INDEX);
-    let mut bounds: Vec<i64> = lower.into_iter().zip(upper).flat_map(<[i64; 2]>::from).collect();
-    if bounds.windows(2).all(|pair| pair[0] == pair[1]) {
-        bounds.truncate(1);
-    }
-    let data = DenseData::Bytes(bounds.into_iter().flat_map(i64::to_le_bytes).collect());
-    slots.set_attr(0, p.cx.attr(AttrKind::DenseElements { ty, data }));
+    let bounds: Vec<i64> = lower.into_iter().zip(upper).flat_map(<[i64; 2]>::from).collect();
+    slots.set_attr(0, p.cx.dense_ints_attr(ty, &bounds));
     Ok(())
 }
 
 /// The bounds of `fir.insert_on_range`, unless there are far more than an array has.
 pub(in crate::fir) fn range_bounds(cx: &Context, coordinates: Attr) -> Option<Vec<i64>> {
-    let AttrKind::DenseElements { ty, data: DenseData::Bytes(bytes) } = coordinates.kind(cx) else { return None };
-    let count = usize::try_from(ty.element_count(cx)?).ok().filter(|count| *count <= 1024)?;
-    Some(bytes.as_chunks().0.iter().map(|bound| i64::from_le_bytes(*bound)).cycle().take(count).collect())
+    coordinates.as_dense_ints(cx).filter(|bounds| bounds.len() <= 1024).map(Iterator::collect)
 }
 
 fn print_range<'a>(out: &mut Printer<'a>, filled: Filled<'_, 'a>) -> Checked {

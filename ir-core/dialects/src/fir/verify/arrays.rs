@@ -3,32 +3,30 @@
 use ir::{Checked, Op, Type, Value, Values, ensure, op_name};
 use verify::Hooks;
 
-use super::{add_complete, innermost, length_count, open_lengths, source_of};
+use super::{innermost, length_count, open_lengths, source_of};
 use crate::fir::syntax::range_bounds;
 use crate::fir::types::{FirType, Kind};
+use crate::related_ops::made_by;
 
 const MAX_RANK: usize = 16;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("fir.shape", |op| has_rank(op, "shape", op.operands().len())),
-            ("fir.shift", |op| has_rank(op, "shift", op.operands().len())),
-            ("fir.shape_shift", |op| has_rank(op, "shape", tuple_count(op, "pairs", 2, "")?)),
-            ("fir.slice", |op| has_rank(op, "slice", tuple_count(op, "triples", 3, " for triple")?)),
-            ("fir.array_coor", addressed_array),
-            ("fir.array_load", addressed_array),
-            ("fir.array_merge_store", merge_store),
-            ("fir.array_fetch", fetch),
-            ("fir.array_access", access),
-            ("fir.array_update", update),
-            ("fir.array_modify", modify),
-            ("fir.insert_on_range", insert_on_range),
-            ("fir.pack_array", pack),
-            ("fir.unpack_array", unpack),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("fir.shape", |op| has_rank(op, "shape", op.operands().len())),
+        ("fir.shift", |op| has_rank(op, "shift", op.operands().len())),
+        ("fir.shape_shift", |op| has_rank(op, "shape", tuple_count(op, "pairs", 2, "")?)),
+        ("fir.slice", |op| has_rank(op, "slice", tuple_count(op, "triples", 3, " for triple")?)),
+        ("fir.array_coor", addressed_array),
+        ("fir.array_load", addressed_array),
+        ("fir.array_merge_store", merge_store),
+        ("fir.array_fetch", fetch),
+        ("fir.array_access", access),
+        ("fir.array_update", update),
+        ("fir.array_modify", modify),
+        ("fir.insert_on_range", insert_on_range),
+        ("fir.pack_array", pack),
+        ("fir.unpack_array", unpack),
+    ]);
 }
 
 fn has_rank(op: Op<'_>, kind: &str, rank: usize) -> Checked {
@@ -83,7 +81,7 @@ fn follow<'a>(mut ty: FirType<'a>, mut path: Values<'a>) -> Option<FirType<'a>> 
             Kind::Tuple => ty.other(*ty.tuple_parts().get(usize::try_from(path.next()?.constant_int()?).ok()?)?),
             Kind::Record => {
                 let step = path.next()?;
-                let index = match step.defining_op().filter(|source| source.is(op_name!("fir.field_index"))) {
+                let index = match made_by(step, op_name!("fir.field_index")) {
                     Some(field) => ty.fields().position(field.str_attr("field_id")?)?,
                     None => step.constant_int()?.try_into().ok()?,
                 };

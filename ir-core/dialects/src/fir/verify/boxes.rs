@@ -3,22 +3,20 @@
 use ir::{Checked, Op, ensure, op_name};
 use verify::Hooks;
 
-use super::{add_complete, length_count, source_of};
+use super::{length_count, source_of};
 use crate::fir::types::{FirType, Kind};
+use crate::related_ops::made_by;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("fir.embox", embox).complete("fir.box_addr");
-    add_complete(
-        hooks,
-        &[
-            ("fir.emboxchar", embox_character),
-            ("fir.emboxproc", embox_procedure),
-            ("fir.unboxproc", unbox_procedure),
-            ("fir.rebox", rebox),
-            ("fir.rebox_assumed_rank", rebox_assumed_rank),
-            ("fir.box_offset", box_offset),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("fir.emboxchar", embox_character),
+        ("fir.emboxproc", embox_procedure),
+        ("fir.unboxproc", unbox_procedure),
+        ("fir.rebox", rebox),
+        ("fir.rebox_assumed_rank", rebox_assumed_rank),
+        ("fir.box_offset", box_offset),
+    ]);
 }
 
 fn embox(op: Op<'_>) -> Checked {
@@ -93,7 +91,7 @@ fn rebox(op: Op<'_>) -> Checked {
 /// A dimension whose upper bound is undefined is indexed by a scalar, and so is dropped.
 fn sliced_rank(slice: Op<'_>) -> usize {
     let upper_bounds = slice.operand_group("triples").skip(1).step_by(3);
-    upper_bounds.filter(|bound| bound.defining_op().is_none_or(|source| !source.is(op_name!("fir.undefined")))).count()
+    upper_bounds.filter(|bound| made_by(*bound, op_name!("fir.undefined")).is_none()).count()
 }
 
 /// Whether a box of `described` elements can stand for `actual` ones, derived types aside.

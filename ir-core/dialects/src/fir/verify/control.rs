@@ -4,28 +4,24 @@ use ir::{Attr, Checked, Op, Region, Type, Values, def_name, ensure, op_name};
 use smallvec::smallvec;
 use verify::{Hooks, LoopTypes, RegionEdge, RegionEdges};
 
-use super::add_complete;
 use crate::fir::attributes::compared_values;
 use crate::fir::syntax::{COMPARE_COUNTS, TARGET_COUNTS, group_of};
 use crate::fir::types::{FirType, Kind};
 use crate::scf::verify::if_else;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("fir.if", if_else),
-            ("fir.result", result),
-            ("fir.do_loop", do_loop),
-            ("fir.iterate_while", iterate_while),
-            ("fir.do_concurrent", concurrent),
-            ("fir.do_concurrent.loop", concurrent_loop),
-            ("fir.select", select),
-            ("fir.select_rank", select),
-            ("fir.select_case", select_case),
-            ("fir.select_type", select_type),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("fir.if", if_else),
+        ("fir.result", result),
+        ("fir.do_loop", do_loop),
+        ("fir.iterate_while", iterate_while),
+        ("fir.do_concurrent", concurrent),
+        ("fir.do_concurrent.loop", concurrent_loop),
+        ("fir.select", select),
+        ("fir.select_rank", select),
+        ("fir.select_case", select_case),
+        ("fir.select_type", select_type),
+    ]);
     hooks
         .region_edges("fir.if", if_edges)
         .loop_types(["fir.do_loop", "fir.iterate_while"], loop_types)

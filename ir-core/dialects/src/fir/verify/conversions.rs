@@ -3,12 +3,12 @@
 use ir::{Checked, Op, Signedness, ensure};
 use verify::Hooks;
 
-use super::add_complete;
 use crate::fir::types::{FirType, Kind};
+use crate::shaped::is_ranked_memref;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("fir.convert", convert);
-    add_complete(hooks, &[("fir.volatile_cast", volatile_cast), ("fir.char_convert", convert_characters)]);
+    hooks.whole_ops(&[("fir.volatile_cast", volatile_cast), ("fir.char_convert", convert_characters)]);
 }
 
 fn convert(op: Op<'_>) -> Checked {
@@ -36,7 +36,7 @@ fn is_word(ty: FirType<'_>) -> bool {
     ty.is_integer()
         || ty.is_reference()
         || matches!(ty.kind, Kind::Logical | Kind::Function | Kind::TypeDesc | Kind::OpaquePtr)
-        || (ty.id.is_memref(ty.cx) && ty.id.rank(ty.cx).is_some())
+        || is_ranked_memref(ty.cx, ty.id)
 }
 
 /// Whether a `!fir.vector` and a builtin one hold the same. An unsigned integer counts as a signless one.

@@ -3,22 +3,20 @@
 use ir::{AttrKind, Checked, DYNAMIC, Op, ensure, op_name};
 use verify::Hooks;
 
-use super::{add_complete, length_count, open_lengths, shape_rank};
+use super::{length_count, open_lengths, shape_rank};
 use crate::fir::types::{FirType, Kind, character};
+use crate::related_ops::made_by;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("fir.alloca", allocation),
-            ("fir.allocmem", allocation),
-            ("fir.coordinate_of", coordinate),
-            ("fir.copy", copy),
-            ("fir.save_result", save_result),
-            ("fir.store", store),
-            ("fir.string_lit", string),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("fir.alloca", allocation),
+        ("fir.allocmem", allocation),
+        ("fir.coordinate_of", coordinate),
+        ("fir.copy", copy),
+        ("fir.save_result", save_result),
+        ("fir.store", store),
+        ("fir.string_lit", string),
+    ]);
 }
 
 fn allocation(op: Op<'_>) -> Checked {
@@ -66,8 +64,8 @@ fn coordinate(op: Op<'_>) -> Checked {
             indices_left = ty.rank();
             ensure!(op, indices_left > 0, "cannot apply to array of unknown rank");
         }
-        let source = step.defining_op();
-        if let Some(length) = source.filter(|source| source.is(op_name!("fir.len_param_index"))) {
+
+        if let Some(length) = made_by(step, op_name!("fir.len_param_index")) {
             if base.kind == Kind::Box {
                 ensure!(op, position + 1 == path.len(), "len_param_index must be last argument");
                 ensure!(op, position == 0, "too many operands for len_param_index case");
@@ -76,7 +74,7 @@ fn coordinate(op: Op<'_>) -> Checked {
             ensure!(op, fits, "len_param_index type not compatible with reference type");
             break;
         }
-        ty = match (source.filter(|source| source.is(op_name!("fir.field_index"))), ty.kind) {
+        ty = match (made_by(step, op_name!("fir.field_index")), ty.kind) {
             (Some(field), _) => {
                 let fits = field.type_attr("on_type")? == ty.id;
                 ensure!(op, fits, "field_index type not compatible with reference type");

@@ -15,7 +15,7 @@ pub(crate) use variables::declaration;
 use verify::Hooks;
 
 use super::types::{FirType, Kind};
-use crate::requirements::add_complete;
+use crate::related_ops::made_by;
 
 pub(super) fn register(hooks: &mut Hooks) {
     arrays::register(hooks);
@@ -28,7 +28,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 
 /// The op that defines the operand `name`, if it is a `wanted`.
 fn source_of<'a>(op: Op<'a>, name: &str, wanted: OpName) -> Option<Op<'a>> {
-    op.operand(name)?.defining_op().filter(|source| source.is(wanted))
+    made_by(op.operand(name)?, wanted)
 }
 
 pub(crate) fn length_count(op: Op<'_>) -> usize {
@@ -41,9 +41,11 @@ pub(crate) fn shape_rank(op: Op<'_>) -> Option<usize> {
 }
 
 /// The type inside all references, arrays and vectors. It stops at a box.
-fn innermost(ty: FirType<'_>) -> FirType<'_> {
-    let is_wrapper = ty.is_reference() || matches!(ty.kind, Kind::Array | Kind::Vector);
-    ty.inner().filter(|_| is_wrapper).map_or(ty, innermost)
+fn innermost(mut ty: FirType<'_>) -> FirType<'_> {
+    while let Some(inner) = ty.inner().filter(|_| ty.is_reference() || matches!(ty.kind, Kind::Array | Kind::Vector)) {
+        ty = inner;
+    }
+    ty
 }
 
 /// How many length parameters must be given for a scalar of this type.

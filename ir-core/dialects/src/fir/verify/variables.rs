@@ -3,7 +3,7 @@
 use ir::{Checked, Op, Type, def_name, ensure, op_name};
 use verify::Hooks;
 
-use super::{add_complete, length_count};
+use super::length_count;
 use crate::enum_attrs::keyword;
 use crate::fir::types::{FirType, Kind};
 use crate::recipes;
@@ -14,15 +14,12 @@ pub(super) fn register(hooks: &mut Hooks) {
         .regions("fir.local", locality)
         .regions("fir.declare_reduction", |op| recipes::reduction(op, op_name!("fir.yield"), |_| true));
     hooks.complete(["fir.local", "fir.declare_reduction"]);
-    add_complete(
-        hooks,
-        &[
-            ("fir.declare", declaration),
-            ("fir.dispatch", dispatch),
-            ("fir.type_desc", type_descriptor),
-            ("fir.type_info", type_info),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("fir.declare", declaration),
+        ("fir.dispatch", dispatch),
+        ("fir.type_desc", type_descriptor),
+        ("fir.type_info", type_info),
+    ]);
 }
 
 /// What `fir.declare` and `hlfir.declare` share: the operands must say all that the type leaves open.

@@ -6,23 +6,19 @@ use verify::Hooks;
 use crate::fir::types::{FirType, Kind};
 use crate::fir::verify::shape_rank;
 use crate::hlfir::types::{is_i1, is_logical_array, is_variable, yielded};
-use crate::requirements::add_complete;
 
 const TREE_NODE: &str = "OrderedAssignmentTreeOpInterface";
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op_trait(TREE_NODE, tree_node);
-    add_complete(
-        hooks,
-        &[
-            ("hlfir.assign", assign),
-            ("hlfir.region_assign", region_assign),
-            ("hlfir.elemental_addr", vector_subscript),
-            ("hlfir.forall_mask", forall_mask),
-            ("hlfir.where", masked),
-            ("hlfir.elsewhere", masked),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("hlfir.assign", assign),
+        ("hlfir.region_assign", region_assign),
+        ("hlfir.elemental_addr", vector_subscript),
+        ("hlfir.forall_mask", forall_mask),
+        ("hlfir.where", masked),
+        ("hlfir.elsewhere", masked),
+    ]);
 }
 
 fn assign(op: Op<'_>) -> Checked {

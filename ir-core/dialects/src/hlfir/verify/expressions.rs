@@ -7,24 +7,20 @@ use super::has_lengths_of;
 use crate::fir::types::{FirType, Kind};
 use crate::fir::verify::shape_rank;
 use crate::hlfir::types::{is_value, is_variable};
-use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    add_complete(
-        hooks,
-        &[
-            ("hlfir.concat", strings),
-            ("hlfir.char_extremum", strings),
-            ("hlfir.cmpchar", comparison),
-            ("hlfir.index", have_same_kind),
-            ("hlfir.destroy", destroy),
-            ("hlfir.elemental", elemental),
-            ("hlfir.end_associate", end_associate),
-            ("hlfir.eval_in_mem", evaluate_in_memory),
-            ("hlfir.get_extent", extent),
-            ("hlfir.shape_of", shape_of),
-        ],
-    );
+    hooks.whole_ops(&[
+        ("hlfir.concat", strings),
+        ("hlfir.char_extremum", strings),
+        ("hlfir.cmpchar", comparison),
+        ("hlfir.index", have_same_kind),
+        ("hlfir.destroy", destroy),
+        ("hlfir.elemental", elemental),
+        ("hlfir.end_associate", end_associate),
+        ("hlfir.eval_in_mem", evaluate_in_memory),
+        ("hlfir.get_extent", extent),
+        ("hlfir.shape_of", shape_of),
+    ]);
 }
 
 fn character_kind(string: Value<'_>) -> Option<i64> {

@@ -11,8 +11,9 @@ mod variables;
 use ir::{Checked, Op, ensure};
 use verify::Hooks;
 
-use crate::fir::types::{FirType, Kind, may_be_equal};
+use crate::fir::types::{FirType, Kind};
 use crate::fir::verify::length_count;
+use crate::shaped::may_be_equal;
 
 pub(super) fn register(hooks: &mut Hooks) {
     assignments::register(hooks);

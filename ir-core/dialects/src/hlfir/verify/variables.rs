@@ -6,11 +6,10 @@ use verify::Hooks;
 use super::{has_lengths_of, may_have_same_extents, object};
 use crate::fir::types::{FirType, Kind, number};
 use crate::fir::verify::{declaration, shape_rank};
-use crate::requirements::add_complete;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("hlfir.designate", designate).complete(["hlfir.associate", "hlfir.forall_index", "hlfir.null"]);
-    add_complete(hooks, &[("hlfir.declare", declare), ("hlfir.parent_comp", parent_component)]);
+    hooks.whole_ops(&[("hlfir.declare", declare), ("hlfir.parent_comp", parent_component)]);
 }
 
 /// The type of a declared variable, which must tell its bounds and lengths, and the type of its raw address.

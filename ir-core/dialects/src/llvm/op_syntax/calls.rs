@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use syntax::{Brackets, Directive, Hooks, OpState, Parsed, Parser, Printer, Slot, Tok, Types, Use};
 
 use super::print_attrs;
-use crate::form_parts::{attr_of_kind, parse_clause};
+use crate::form_parts::{add_form, attr_of_kind, parenthesized, parse_clause, symbol_reference};
 use crate::function_syntax::{TypesWithAttrs, add_slot_attrs, print_call_signature};
 use crate::llvm::keywords::{CONVENTION, TAIL_CALL};
 use crate::llvm::types;
@@ -13,12 +13,9 @@ use crate::llvm::types;
 type Uses = SmallVec<[Use; 4]>;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("llvm.call", parse_call);
-    hooks.print_op("llvm.call", print_call);
-    hooks.parse_op("llvm.invoke", parse_invoke);
-    hooks.print_op("llvm.invoke", print_invoke);
-    hooks.parse_op("llvm.call_intrinsic", parse_intrinsic);
-    hooks.print_op("llvm.call_intrinsic", print_intrinsic);
+    add_form(hooks, "llvm.call", parse_call, print_call);
+    add_form(hooks, "llvm.invoke", parse_invoke, print_invoke);
+    add_form(hooks, "llvm.call_intrinsic", parse_intrinsic, print_intrinsic);
     let bundles = Directive::new("OpBundles", &[Slot::Operand, Slot::Type, Slot::Attr], |p, slots| {
         let bundles = Bundles::parse(p)?;
         slots.set_attr(2, bundles.tags(p));
@@ -84,7 +81,7 @@ fn parse_intrinsic<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 fn print_intrinsic<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.text(" ");
     out.attr_without_type(op.attr("intrin")?);
-    print_arguments(out, op.operand_group("args"));
+    parenthesized(out, "", op.operand_group("args"));
     print_rest(out, op, op.operand_group("args"))
 }
 
@@ -99,7 +96,7 @@ impl Call {
     fn parse<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<Self> {
         let pointer = p.optional_operand()?;
         if pointer.is_none() {
-            let callee = attr_of_kind(p, Attr::as_symbol_ref)?;
+            let callee = symbol_reference(p)?;
             p.add_attr(op, "callee", callee);
         }
         Ok(Self {
@@ -160,14 +157,8 @@ fn print_callee<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Option<Values<'a>> {
         Some(callee) => out.attr(callee),
         None => out.value(arguments.next()?),
     }
-    print_arguments(out, arguments);
+    parenthesized(out, "", arguments);
     Some(arguments)
-}
-
-fn print_arguments(out: &mut Printer<'_>, arguments: Values<'_>) {
-    out.text("(");
-    out.values(arguments);
-    out.text(")");
 }
 
 fn print_rest<'a>(out: &mut Printer<'a>, op: Op<'a>, arguments: Values<'a>) -> Checked {

@@ -4,17 +4,14 @@ use ir::{Attr, Checked, Op, Type};
 use syntax::{Hooks, OpState, Parsed, Parser, Printer, Tok};
 
 use super::print_attrs;
-use crate::form_parts::{attr_of_kind, has_only, parse_flag, print_flag};
+use crate::form_parts::{add_form, attr_of_kind, has_only, parse_flag, print_colon_type, print_flag};
 use crate::llvm::keywords::PREDICATE;
 use crate::llvm::types;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op(["llvm.icmp", "llvm.fcmp"], parse_comparison);
-    hooks.print_op(["llvm.icmp", "llvm.fcmp"], print_comparison);
-    hooks.parse_op("llvm.alloca", parse_alloca);
-    hooks.print_op("llvm.alloca", print_alloca);
-    hooks.parse_op("llvm.landingpad", parse_landing_pad);
-    hooks.print_op("llvm.landingpad", print_landing_pad);
+    add_form(hooks, ["llvm.icmp", "llvm.fcmp"], parse_comparison, print_comparison);
+    add_form(hooks, "llvm.alloca", parse_alloca, print_alloca);
+    add_form(hooks, "llvm.landingpad", parse_landing_pad, print_landing_pad);
 }
 
 /// `"slt" %a, %b : i32`.
@@ -46,8 +43,7 @@ fn print_comparison<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.write(format_args!(" \"{}\" ", PREDICATE.of(op)?));
     out.values(op.operands());
     print_attrs(out, op, &["predicate"]);
-    out.text(" : ");
-    out.ty(op.operand("lhs")?.ty());
+    print_colon_type(out, op.operand("lhs")?.ty());
     Some(())
 }
 
@@ -103,7 +99,6 @@ fn parse_landing_pad<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_landing_pad<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    // The form has no place for other attributes.
     has_only(op, &["cleanup"])?;
     print_flag(out, op, "cleanup", "cleanup");
     for clause in op.operands() {

@@ -3,20 +3,18 @@
 use ir::{Attr, Checked, Op, TextRange, Type, def_name};
 use syntax::{Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use crate::form_parts::{parse_clause, parse_flag, parse_name, print_flag};
+use crate::form_parts::{add_form, parse_clause, parse_flag, parse_name, print_colon_type, print_flag, print_name};
 use crate::function_syntax::{FunctionSignature, print_body, print_signature};
 use crate::llvm::keywords::{CONVENTION, Keyword, LINKAGE, UNNAMED_ADDR, VISIBILITY};
 use crate::llvm::types;
+use crate::region_syntax::parse_optional_region;
 
 const FUNCTION_KEYWORDS: [Keyword; 4] = [LINKAGE, VISIBILITY, UNNAMED_ADDR, CONVENTION];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("llvm.func", parse_function);
-    hooks.print_op("llvm.func", print_function);
-    hooks.parse_op("llvm.mlir.global", parse_global);
-    hooks.print_op("llvm.mlir.global", print_global);
-    hooks.parse_op("llvm.mlir.alias", parse_alias);
-    hooks.print_op("llvm.mlir.alias", print_alias);
+    add_form(hooks, "llvm.func", parse_function, print_function);
+    add_form(hooks, "llvm.mlir.global", parse_global, print_global);
+    add_form(hooks, "llvm.mlir.alias", parse_alias, print_alias);
 }
 
 /// `internal hidden fastcc @f(%a: i32, ...) -> i32 vscale_range(1, 2) comdat(@a::@b) attributes {...} {...}`.
@@ -40,7 +38,7 @@ fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     parse_comdat(p, op)?;
     p.optional_attr_dict_with_keyword(op)?;
     signature.add_attrs(p, op);
-    add_optional_region(p, op, &signature.arguments)
+    parse_optional_region(p, op, &signature.arguments)
 }
 
 fn function_type(p: &mut Parser<'_>, signature: &FunctionSignature, start: TextRange) -> Parsed<Type> {
@@ -102,7 +100,7 @@ fn parse_global<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     value.into_iter().for_each(|value| p.add_attr(op, "value", value));
     parse_comdat(p, op)?;
     let ty = match (parse_attrs_and_type(p, op)?, value.and_then(|value| value.as_bytes(cx))) {
-        (Some(ty), _) => add_optional_region(p, op, &[]).map(|()| ty)?,
+        (Some(ty), _) => parse_optional_region(p, op, &[]).map(|()| ty)?,
         (None, Some(text)) => {
             op.add_region(p.empty_region());
             types::array(cx, Type::I8, text.len() as u64)
@@ -126,8 +124,7 @@ fn print_global<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     out.attr_dict(op, &[STORAGE, &["global_type", "constant", "value", "comdat"]].concat());
     let ty = op.type_attr("global_type")?;
     if value.and_then(|value| value.as_bytes(cx)).is_none() || types::as_array(cx, ty)?.0 != Type::I8 {
-        out.text(" : ");
-        out.ty(ty);
+        print_colon_type(out, ty);
     }
     print_body(out, op);
     Some(())
@@ -147,8 +144,7 @@ fn print_alias<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     print_storage(out, op)?;
     print_name(out, op)?;
     out.attr_dict(op, &[STORAGE, &["alias_type"]].concat());
-    out.text(" : ");
-    out.ty(op.type_attr("alias_type")?);
+    print_colon_type(out, op.type_attr("alias_type")?);
     print_body(out, op);
     Some(())
 }
@@ -170,11 +166,6 @@ fn print_storage(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
     UNNAMED_ADDR.print(out, op)
 }
 
-fn print_name(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
-    out.text(" ");
-    op.attr("sym_name").map(|name| out.symbol_name(name))
-}
-
 fn parse_comdat<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     parse_clause(p, op, ("comdat", "comdat"), Attr::as_symbol_ref)
 }
@@ -189,10 +180,4 @@ fn parse_attrs_and_type<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed<
     p.optional_attr_dict(op)?;
     let types = p.optional_colon_types()?;
     if types.len() > 1 { p.fail_at(op.name_range, "expected zero or one type") } else { Ok(types.first().copied()) }
-}
-
-fn add_optional_region<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, arguments: &[syntax::Argument]) -> Parsed {
-    let region = p.optional_region(arguments)?.unwrap_or_else(|| p.empty_region());
-    op.add_region(region);
-    Ok(())
 }

@@ -1,9 +1,10 @@
 //! The dialect's attributes on other ops, and on the arguments and results of functions.
 
-use ir::{Attr, AttrKind, Checked, Op, Type, ensure, ensure_plain};
+use ir::{Attr, Checked, Op, Type, ensure, ensure_plain};
 use verify::{Hooks, Slot};
 
 use super::data_layout;
+use crate::attr_classes::is_integer_attr;
 use crate::llvm::types;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -86,9 +87,7 @@ fn on_slot(op: Op<'_>, slot: Slot, name: &str, value: Attr) -> Checked {
     let (fits, kind) = match holds {
         Holds::Unit => (value == Attr::UNIT, "a unit"),
         Holds::Type => (value.as_type(cx).is_some(), "a type"),
-        Holds::Integer => {
-            (matches!(value.kind(cx), AttrKind::Integer { .. } | AttrKind::BigInteger { .. }), "an integer")
-        }
+        Holds::Integer => (is_integer_attr(cx, value), "an integer"),
     };
     ensure_plain!(op, fits, "\"{name}\" should be {kind} attribute");
     let (fits, kind) = match describes {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use verify::Hooks;
 
 use super::{doubted, is_target_type, lacks_zero};
+use crate::attr_classes::{is_number_attr, is_splat_attr};
 use crate::llvm::types::{self, TypeList};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -79,9 +80,7 @@ fn struct_constant(op: Op<'_>, value: Attr, members: TypeList<'_>) -> Checked {
     for (index, (item, member)) in items.iter().zip(members.iter()).enumerate() {
         let is_number = doubted(op, member).is_integer_or_index(cx) || is_float(cx, member);
         ensure!(op, is_number, "expected struct element types to be floating point type or integer type");
-        let is_number =
-            matches!(item.kind(cx), AttrKind::Integer { .. } | AttrKind::BigInteger { .. } | AttrKind::Float { .. });
-        ensure!(op, is_number, "expected element of array attribute to be floating point or integer");
+        ensure!(op, is_number_attr(cx, *item), "expected element of array attribute to be floating point or integer");
         ensure!(op, item.ty(cx)? == member, "struct element at index {index} is of wrong type");
     }
     Some(())
@@ -94,7 +93,7 @@ fn elements_constant(op: Op<'_>, value: Attr, written: Type, ty: Type) -> Checke
         (element, count) = (inner, count.wrapping_mul(length.cast_signed()));
     }
     if element.is_scalable(cx) {
-        ensure!(op, is_splat(cx, value)?, "scalable vector type requires a splat attribute");
+        ensure!(op, is_splat_attr(cx, value)?, "scalable vector type requires a splat attribute");
         return Some(());
     }
     if element.is_vector(cx) {
@@ -112,18 +111,6 @@ fn elements_constant(op: Op<'_>, value: Attr, written: Type, ty: Type) -> Checke
         "expected integer element type for integer elements attribute"
     );
     Some(())
-}
-
-fn is_splat(cx: &Context, value: Attr) -> Option<bool> {
-    match value.kind(cx) {
-        AttrKind::DenseElements { ty, data: ir::DenseData::Bytes(bytes) } => {
-            let bits = Some(ty.element(cx)?)
-                .and_then(|element| if element == Type::INDEX { Some(64) } else { element.bit_width(cx) })?;
-            Some(bytes.len() <= bits.div_ceil(8) as usize)
-        }
-        AttrKind::DenseElements { .. } => None,
-        _ => Some(false),
-    }
 }
 
 /// Nested arrays of structs. Aliases can repeat one part many times, so `seen` has those that were checked.

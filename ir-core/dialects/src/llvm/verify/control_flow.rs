@@ -7,6 +7,7 @@ use super::globals::{comdat, module_symbol};
 use super::{enclosing_function, function_type};
 use crate::llvm::keywords::LINKAGE;
 use crate::llvm::types;
+use crate::related_ops::made_by;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -108,7 +109,7 @@ fn switch(op: Op<'_>) -> Checked {
     let count = values.map_or(Some(0), |ty| ty.element_count(cx))?;
     ensure!(
         op,
-        count + 1 == op.data().successors().len() as i64,
+        count == op.data().successors().len() as i64 - 1,
         "expects number of case values to match number of case destinations"
     );
     let flag = op.operand("value")?.ty();
@@ -128,8 +129,7 @@ fn landing_pad(op: Op<'_>) -> Checked {
         op.has_attr("cleanup") || !op.operands().is_empty(),
         "landingpad instruction expects at least one clause or cleanup attribute"
     );
-    let is_address =
-        |value: Value<'_>| value.defining_op().is_some_and(|source| source.is(op_name!("llvm.mlir.addressof")));
+    let is_address = |value: Value<'_>| made_by(value, op_name!("llvm.mlir.addressof")).is_some();
     for (index, clause) in
         op.operands().enumerate().filter(|(_, clause)| types::as_array(op.cx(), clause.ty()).is_none())
     {

@@ -1,5 +1,7 @@
 //! LLVM's data layout strings, such as `e-m:e-i64:64-S128`, as its language reference defines them.
 
+use crate::requirements::require;
+
 /// The error is LLVM's message.
 type Verdict<T = ()> = Result<T, String>;
 
@@ -63,10 +65,6 @@ fn pointer(space: &str, width: &str, abi: &str, more: &[&str]) -> Verdict {
     preferred_alignment(more.first(), alignment(abi, "ABI", false)?)?;
     let index_width = more.get(1).map_or(Ok(width), |text| size(text, "index size"))?;
     require(index_width <= width, "index size cannot be larger than the pointer size")
-}
-
-fn require(holds: bool, message: impl ToString) -> Verdict {
-    if holds { Ok(()) } else { Err(message.to_string()) }
 }
 
 fn number(text: &str, bits: u32) -> Option<u64> {

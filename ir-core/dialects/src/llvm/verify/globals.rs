@@ -10,6 +10,7 @@ use super::constants::holds_string;
 use super::{function_type, is_target_type, lacks_zero};
 use crate::llvm::keywords::LINKAGE;
 use crate::llvm::types;
+use crate::related_ops::declaration;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -53,8 +54,7 @@ fn module_flags(op: Op<'_>) -> Checked {
 }
 
 pub(super) fn comdat(op: Op<'_>) -> Checked {
-    let is_selector =
-        |reference| op.lookup_symbol(reference).is_some_and(|found| found.is(op_name!("llvm.comdat_selector")));
+    let is_selector = |reference| declaration(op, reference, op_name!("llvm.comdat_selector")).is_some();
     if op.attr("comdat").is_none_or(is_selector) {
         Some(())
     } else {
@@ -247,7 +247,7 @@ fn structors(op: Op<'_>, list: &str) -> Checked {
 
 fn defined_functions(op: Op<'_>, list: &str) -> Checked {
     for reference in op.array_attr(list)? {
-        let fault = match op.lookup_symbol(*reference).filter(|found| found.is(op_name!("llvm.func"))) {
+        let fault = match declaration(op, *reference, op_name!("llvm.func")) {
             Some(function) if function.body().is_some() => continue,
             Some(_) => "have a definition",
             None => "reference a valid LLVM function",

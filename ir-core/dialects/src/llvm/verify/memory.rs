@@ -4,10 +4,7 @@ use ir::{Checked, Context, Op, Type, ensure, op_name};
 use verify::Hooks;
 
 use super::doubted;
-use crate::llvm::keywords::Keyword;
 use crate::llvm::{DYNAMIC_INDEX, types};
-
-const ORDERING: Keyword = Keyword::plain("ordering");
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -79,7 +76,7 @@ fn access(op: Op<'_>, ty: Type, unsupported: &str) -> Checked {
         ensure!(op, !op.has_attr("syncscope"), "expected syncscope to be null for non-atomic access");
         return Some(());
     }
-    let ordering = ORDERING.of(op)?;
+    let ordering = op.enum_keyword("ordering")?;
     ensure!(op, can_be_atomic(op.cx(), ty), "unsupported type {} for atomic access", ty.quoted(op.cx()));
     ensure!(op, ordering != unsupported && ordering != "acq_rel", "unsupported ordering '{ordering}'");
     ensure!(op, op.has_attr("alignment"), "expected alignment for atomic access");
@@ -88,7 +85,7 @@ fn access(op: Op<'_>, ty: Type, unsupported: &str) -> Checked {
 
 fn read_modify_write(op: Op<'_>) -> Checked {
     let (cx, ty) = (op.cx(), op.operand("val")?.ty());
-    match Keyword::plain("bin_op").of(op)? {
+    match op.enum_keyword("bin_op")? {
         "xchg" => ensure!(op, can_be_atomic(cx, ty), "unexpected LLVM IR type for 'xchg' bin_op"),
         name if !name.starts_with('f') => {
             ensure!(op, matches!(ty.integer_width(cx), Some(8 | 16 | 32 | 64)), "expected LLVM IR integer type");
@@ -103,20 +100,20 @@ fn read_modify_write(op: Op<'_>) -> Checked {
         }
         _ => ensure!(op, types::is_compatible_float(cx, ty), "expected LLVM IR floating point type"),
     }
-    ensure!(op, !is_weak(ORDERING.of(op)?), "expected at least 'monotonic' ordering");
+    ensure!(op, !is_weak(op.enum_keyword("ordering")?), "expected at least 'monotonic' ordering");
     Some(())
 }
 
 fn compare_exchange(op: Op<'_>) -> Checked {
     ensure!(op, can_be_atomic(op.cx(), op.operand("val")?.ty()), "unexpected LLVM IR type");
-    let (success, failure) = (Keyword::plain("success_ordering").of(op)?, Keyword::plain("failure_ordering").of(op)?);
+    let (success, failure) = (op.enum_keyword("success_ordering")?, op.enum_keyword("failure_ordering")?);
     ensure!(op, !is_weak(success) && !is_weak(failure), "ordering must be at least 'monotonic'");
     ensure!(op, !matches!(failure, "release" | "acq_rel"), "failure ordering cannot be 'release' or 'acq_rel'");
     Some(())
 }
 
 fn fence(op: Op<'_>) -> Checked {
-    let ordering = ORDERING.of(op)?;
+    let ordering = op.enum_keyword("ordering")?;
     ensure!(
         op,
         !is_weak(ordering) && ordering != "monotonic",

@@ -13,6 +13,7 @@ use ir::{Op, Type, def_name, op_name};
 use verify::Hooks;
 
 use super::types::{self, Function};
+use crate::related_ops::enclosing;
 
 pub(super) fn register(hooks: &mut Hooks) {
     attributes::register(hooks);
@@ -25,7 +26,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 fn enclosing_function(op: Op<'_>) -> Option<Op<'_>> {
-    op.ancestors().find(|parent| parent.is(op_name!("llvm.func")))
+    enclosing(op, op_name!("llvm.func"))
 }
 
 /// The type of an `llvm.func`.

@@ -5,7 +5,7 @@ use ir::{Attr, Checked, DefName, Type, def_name};
 use syntax::Slot::{Attr as A, Operand as O, Type as T};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slots, Tok};
 
-use super::lists::typed_operand;
+use crate::form_parts::{print_typed, typed_operand};
 use crate::omp::{enum_attr, keyword_of};
 
 pub(super) const DIRECTIVES: &[Directive] = &[
@@ -103,7 +103,7 @@ fn print_schedule<'a>(out: &mut Printer<'a>, slots: Filled<'_, 'a>) -> Checked {
     print_case(out, slots.attr(0)?)?;
     if let Some(chunk) = slots.values(3).next() {
         out.text(" = ");
-        super::lists::print_typed(out, chunk);
+        print_typed(out, chunk);
     }
     if let Some(modifier) = slots.attr(1) {
         out.text(", ");

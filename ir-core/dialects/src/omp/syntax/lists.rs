@@ -1,11 +1,11 @@
 //! Clauses that list variables, each with something that belongs to it.
 
-use ir::{Attr, Checked, Value, def_name};
+use ir::{Checked, Value, def_name};
 use syntax::Slot::{Attr as A, Operand as O, Type as T};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slots, Tok};
 
 use super::keywords::{case, print_case};
-use crate::form_parts::attr_of_kind;
+use crate::form_parts::{parenthesized, print_colon_type, print_typed, symbol_reference, typed_operand};
 
 pub(super) const DIRECTIVES: &[Directive] = &[
     Directive::new("AlignedClause", &[O, T, A], aligned).printed_by(print_aligned),
@@ -15,23 +15,6 @@ pub(super) const DIRECTIVES: &[Directive] = &[
     Directive::new("LinearClause", &[O, T, O], linear).printed_by(print_linear),
     Directive::new("LoopTransformClis", &[O, O], loop_handles).printed_by(print_loop_handles),
 ];
-
-/// `%value : type`, into the slot `at` and the one behind it.
-pub(super) fn typed_operand<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>, at: usize) -> Parsed {
-    slots.operands(at).push(p.operand()?);
-    slots.types(at + 1).push(p.colon_type()?);
-    Ok(())
-}
-
-pub(super) fn print_typed<'a>(out: &mut Printer<'a>, value: Value<'a>) {
-    out.value(value);
-    out.text(" : ");
-    out.ty(value.ty());
-}
-
-pub(super) fn symbol(p: &mut Parser<'_>) -> Parsed<Attr> {
-    attr_of_kind(p, Attr::as_symbol_ref)
-}
 
 /// Prints items with commas between them. Both lists must be equally long.
 fn print_pairs<'a, B>(
@@ -87,7 +70,7 @@ fn copyprivate<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let functions = p.collect(Brackets::None, |p| {
         slots.operands(0).push(p.operand()?);
         p.expect(Tok::Arrow)?;
-        let function = symbol(p)?;
+        let function = symbol_reference(p)?;
         slots.types(1).push(p.colon_type()?);
         Ok(function)
     })?;
@@ -100,8 +83,7 @@ fn print_copyprivate<'a>(out: &mut Printer<'a>, slots: Filled<'_, 'a>) -> Checke
         out.value(variable);
         out.text(" -> ");
         out.attr(function);
-        out.text(" : ");
-        out.ty(variable.ty());
+        print_colon_type(out, variable.ty());
         Some(())
     })
 }
@@ -141,8 +123,7 @@ fn print_linear<'a>(out: &mut Printer<'a>, slots: Filled<'_, 'a>) -> Checked {
         out.value(variable);
         out.text(" = ");
         out.value(step);
-        out.text(" : ");
-        out.ty(variable.ty());
+        print_colon_type(out, variable.ty());
         Some(())
     })
 }
@@ -164,8 +145,6 @@ fn print_loop_handles<'a>(out: &mut Printer<'a>, slots: Filled<'_, 'a>) -> Check
         out.values(slots.values(0));
         out.text(") ");
     }
-    out.text("<- (");
-    out.values(slots.values(1));
-    out.text(")");
+    parenthesized(out, "<- ", slots.values(1));
     Some(())
 }

@@ -1,10 +1,11 @@
 //! The map type and the member indices of `omp.map.info`.
 
 use ir::spec::EnumSpec;
-use ir::{Checked, Diagnostic, Rule, TextRange, Type, def_name};
+use ir::{Checked, Diagnostic, Rule, TextRange, def_name};
 use syntax::{Brackets, Directive, Filled, Parsed, Parser, Printer, Slot, Slots, Tok};
 
-use crate::omp::{cases_of, enum_value};
+use crate::enum_attrs::{cases_of, enum_value};
+use crate::params::integer_array;
 
 pub(super) const DIRECTIVES: &[Directive] = &[
     Directive::new("MapClause", &[Slot::Attr], map_type).printed_by(print_map_type),
@@ -88,9 +89,8 @@ fn members<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let cx = p.cx;
     let paths = p.collect(Brackets::None, |p| {
         p.expect(Tok::LSquare)?;
-        let path =
-            p.collect(Brackets::None, |p| p.sized_integer(64, true).map(|index| cx.integer_attr(index, Type::I64)))?;
-        p.expect(Tok::RSquare).map(|()| cx.array_attr(path))
+        let path = p.collect(Brackets::None, |p| p.sized_integer(64, true))?;
+        p.expect(Tok::RSquare).map(|()| integer_array(cx, path))
     })?;
     slots.set_attr(0, cx.array_attr(paths));
     Ok(())

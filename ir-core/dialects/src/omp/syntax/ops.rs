@@ -1,18 +1,14 @@
 //! The ops that have no declarative format.
 
-use ir::{Attr, Checked, Op, Type, def_name};
+use ir::{Checked, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use super::lists::print_typed;
-use crate::form_parts::in_parens;
+use crate::form_parts::{add_form, in_parens, parenthesized, parse_flag, print_typed};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    hooks.parse_op("omp.loop_nest", loop_nest);
-    hooks.print_op("omp.loop_nest", print_loop_nest);
-    hooks.parse_op("omp.canonical_loop", canonical_loop);
-    hooks.print_op("omp.canonical_loop", print_canonical_loop);
-    hooks.parse_op("omp.unroll_heuristic", unroll);
-    hooks.print_op("omp.unroll_heuristic", print_unroll);
+    add_form(hooks, "omp.loop_nest", loop_nest, print_loop_nest);
+    add_form(hooks, "omp.canonical_loop", canonical_loop, print_canonical_loop);
+    add_form(hooks, "omp.unroll_heuristic", unroll, print_unroll);
     hooks.parse_op("omp.target_allocmem", allocmem);
 }
 
@@ -25,9 +21,7 @@ fn loop_nest<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
     p.expect_keyword("to")?;
     op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
-    if p.eat_keyword("inclusive") {
-        p.add_attr(op, "loop_inclusive", Attr::UNIT);
-    }
+    parse_flag(p, op, "inclusive", "loop_inclusive");
     p.expect_keyword("step")?;
     op.add_operands(&p.counted_operands(Brackets::Paren, variables.len())?, ty);
     if p.eat_keyword("collapse") {
@@ -83,9 +77,7 @@ fn canonical_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 
 fn print_canonical_loop<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     if let Some(handle) = op.operand("cli") {
-        out.text("(");
-        out.value(handle);
-        out.text(")");
+        parenthesized(out, "", [handle]);
     }
     out.text(" ");
     print_typed(out, op.body()?.argument(0)?);
@@ -107,9 +99,7 @@ fn unroll<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
 }
 
 fn print_unroll<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
-    out.text("(");
-    out.value(op.operand("applyee")?);
-    out.text(")");
+    parenthesized(out, "", [op.operand("applyee")?]);
     out.attr_dict(op, &[]);
     Some(())
 }
@@ -120,13 +110,7 @@ fn allocmem<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     p.expect(Tok::Comma)?;
     let allocated = p.ty()?;
     p.add_attr(op, "in_type", p.cx.type_attr(allocated));
-    let mut parameters = 0;
-    if p.eat(Tok::LParen) {
-        let (uses, types) = (p.operands(Brackets::None)?, p.colon_types()?);
-        p.expect(Tok::RParen)?;
-        p.add_typed_operands(op, &uses, &types, op.name_range)?;
-        parameters = uses.len();
-    }
+    let parameters = crate::fir::length_parameters(p, op)?;
     let extents = if p.eat(Tok::Comma) { p.operands(Brackets::None)? } else { Default::default() };
     op.add_operands(&extents, Type::INDEX);
     op.add_result(Type::I64);

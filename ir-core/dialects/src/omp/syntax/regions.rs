@@ -5,8 +5,10 @@ use syntax::Slot::{Attr as A, Operand as O, Region as R, Type as T};
 use syntax::{Argument, Brackets, Directive, Filled, Parsed, Parser, Printer, RegionStyle, Slots, Tok};
 
 use super::keywords::print_case;
-use super::lists::symbol;
+
+use crate::form_parts::symbol_reference;
 use crate::omp::{ARGUMENT_CLAUSES, clause_arguments, enum_attr};
+use crate::region_syntax::set_types;
 
 /// Where a directive keeps the parts of one clause. The types are in the slot behind the variables.
 #[derive(Clone, Copy)]
@@ -108,7 +110,7 @@ fn parse_clause<'a>(
     let (mut symbols, mut by_reference, mut map_indices) = (Vec::new(), Vec::new(), Vec::new());
     p.list(Brackets::None, |p| {
         by_reference.extend(layout.by_reference.map(|_| i64::from(p.eat_keyword("byref"))));
-        symbols.extend(layout.symbols.map(|_| symbol(p)).transpose()?);
+        symbols.extend(layout.symbols.map(|_| symbol_reference(p)).transpose()?);
         slots.operands(layout.variables).push(p.operand()?);
         p.expect(Tok::Arrow)?;
         arguments.push(p.untyped_argument()?);
@@ -120,7 +122,7 @@ fn parse_clause<'a>(
         return invalid(p, layout.keyword);
     }
     p.expect(Tok::RParen)?;
-    arguments[first..].iter_mut().zip(&types).for_each(|(argument, &ty)| argument.ty = ty);
+    set_types(&mut arguments[first..], &types);
     slots.types(layout.variables + 1).extend(types);
     let attrs = [
         layout.symbols.map(|slot| (slot, cx.array_attr(symbols))),

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::omp::clauses::MapType;
 use crate::omp::{Kernel, clause_arguments, declaration};
+use crate::related_ops::made_by;
 
 pub(super) fn target(op: Op<'_>) -> Checked {
     are_maps(op, "has_device_addr", "has_device_addr_vars")?;
@@ -37,7 +38,7 @@ pub(super) fn map_bounds(op: Op<'_>) -> Checked {
 }
 
 fn are_maps(op: Op<'_>, clause: &str, operands: &str) -> Checked {
-    let is_map = |value: Value<'_>| value.defining_op().is_some_and(|map| map.is(op_name!("omp.map.info")));
+    let is_map = |value: Value<'_>| made_by(value, op_name!("omp.map.info")).is_some();
     ensure!(op, op.operand_group(operands).all(is_map), "'{clause}' arguments must be defined by 'omp.map.info' ops");
     Some(())
 }

@@ -7,7 +7,8 @@ use syntax::{Brackets, Directive, Parsed, Parser, Slot, Slots, Syntax, Tok};
 
 use super::{attr_with, integer_list, set_dense_array};
 use crate::Hooks;
-use crate::projects::{integers, integers_in, leniently, want, want_keyword};
+use crate::params::integer_array;
+use crate::projects::{integers_in, leniently, want, want_keyword};
 
 pub(super) const PARAMETERS: [&str; 9] = [
     "inputBatchDimension",
@@ -49,7 +50,7 @@ fn positions(p: &mut Parser<'_>, letters: [&str; 2]) -> Parsed<[Attr; 3]> {
     let position = |name: &str| by_name.get(name).copied();
     let spatial: Option<Vec<_>> = (2..names.len()).map(|count| position(&(count - 2).to_string())).collect();
     let ([Some(first), Some(second)], Some(spatial)) = (letters.map(position), spatial) else { return p.give_up() };
-    Ok([cx.integer_attr(first, Type::I64), cx.integer_attr(second, Type::I64), integers(cx, spatial)])
+    Ok([cx.integer_attr(first, Type::I64), cx.integer_attr(second, Type::I64), integer_array(cx, spatial)])
 }
 
 fn attribute(p: &mut Parser<'_>, parameters: &mut [Option<Attr>]) -> Parsed {

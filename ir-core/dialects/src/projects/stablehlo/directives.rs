@@ -6,7 +6,8 @@ use syntax::{Brackets, Directive, Parsed, Parser, Slot, Slots, Tok};
 
 use super::{attr_with, integer_list, set_dense_array};
 use crate::Hooks;
-use crate::projects::{integers, leniently, want, want_keyword};
+use crate::params::integer_array;
+use crate::projects::{leniently, want, want_keyword};
 
 const DIRECTIVES: &[Directive] = &[
     Directive::new("SameOperandsAndResultType", &[Slot::Type; 2], same_type),
@@ -141,9 +142,9 @@ fn slice_ranges<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
 fn dot_dimensions<'a>(p: &mut Parser<'a>, slots: &mut Slots<'_, 'a>) -> Parsed {
     let both_sides = |p: &mut Parser<'a>| {
         let ((), lhs, (), rhs) = (want(p, Tok::Equal)?, integer_list(p)?, want_keyword(p, "x")?, integer_list(p)?);
-        Ok([lhs, rhs].map(|side| Some(integers(p.cx, side))))
+        Ok([lhs, rhs].map(|side| Some(integer_array(p.cx, side))))
     };
-    let mut batching = [Some(integers(p.cx, [])); 2];
+    let mut batching = [Some(integer_array(p.cx, [])); 2];
     if p.eat_keyword("batching_dims") {
         batching = both_sides(p)?;
         want(p, Tok::Comma)?;

@@ -10,8 +10,9 @@ use ir::spec::{AttrKind, DefSpec};
 use ir::{Attr, Context, DYNAMIC, DefName, Type};
 use syntax::{Parsed, Parser, Slots, Syntax, Tok};
 
-use super::{Known, by_directive, integers, keyed, leniently, show_sizes, sizes};
+use super::{Known, by_directive, keyed, leniently, show_sizes, sizes};
 use crate::Hooks;
+use crate::params::integer_array;
 
 pub(super) const KNOWN: Known = Known { register, def_format, op_format: |_| None, adapt_parameter: |_| () };
 
@@ -52,7 +53,7 @@ fn print_dimension_sizes(_: &Syntax, cx: &Context, parameters: &[Option<Attr>], 
 /// `#stablehlo.bounds<4, ?>` is short for `#stablehlo.type_extensions<bounds = [4, ?]>`.
 fn bounds(p: &mut Parser<'_>, _: Option<Type>) -> Parsed<Attr> {
     let bound = |p: &mut Parser<'_>| if p.eat(Tok::Question) { Ok(DYNAMIC) } else { p.integer() };
-    let bounds = integers(p.cx, leniently(p, |p| p.collect(syntax::Brackets::Angle, bound))?);
+    let bounds = integer_array(p.cx, leniently(p, |p| p.collect(syntax::Brackets::Angle, bound))?);
     attr_with(p, "stablehlo.type_extensions", &["bounds"], &[Some(bounds)])
 }
 

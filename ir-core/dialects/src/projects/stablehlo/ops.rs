@@ -1,12 +1,13 @@
 //! The ops of StableHLO that have no format.
 
 use ir::spec::AttrKind;
-use ir::{NewOp, OpFlags, OpName, Type};
+use ir::{NewOp, OpName, Type};
 use syntax::{OpState, Parsed, Parser, Tok};
 
 use super::integer_list;
 use crate::Hooks;
 use crate::projects::{leniently, want, want_keyword, want_parts};
+use crate::region_syntax::{push_implicit, set_types};
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.syntax.parse_op(["stablehlo.constant"], constant);
@@ -36,7 +37,7 @@ fn while_loop<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let place = op.name_range;
     p.add_typed_operands(op, &initial, &types, place)?;
     op.add_results(&types);
-    arguments.iter_mut().zip(types).for_each(|(argument, ty)| argument.ty = ty);
+    set_types(&mut arguments, &types);
     p.optional_attr_dict_with_keyword(op)?;
     ["cond", "do"].into_iter().try_for_each(|keyword| {
         want_keyword(p, keyword)?;
@@ -100,9 +101,7 @@ fn implied_body<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, applied: &str, inp
     let mut values = vec![ir.add_argument(block, scalar), ir.add_argument(block, scalar)];
     let steps: [(OpName, _); 2] = [(applied, Some(scalar)), (terminator, None)];
     for (name, result) in steps {
-        let made = ir.create_op(NewOp::new(name).with_operands(values).with_results(result));
-        ir[made].flags = OpFlags::IMPLICIT;
-        ir.push_op(block, made);
+        let made = push_implicit(ir, block, NewOp::new(name).with_operands(values).with_results(result));
         values = ir[made].results().to_vec();
     }
     op.add_region(region);

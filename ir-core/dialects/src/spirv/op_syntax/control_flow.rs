@@ -3,19 +3,19 @@
 use ir::{Checked, DefName, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use super::{add_bare, form, integer_attr};
+use super::{add_bare, integer_attr};
 use crate::enum_attrs::{enum_value, keyword};
-use crate::form_parts::{has_only, in_parens};
+use crate::form_parts::{add_form, has_only, in_parens};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    form(hooks, "spirv.BranchConditional", parse_branch, print_branch);
-    form(
+    add_form(hooks, "spirv.BranchConditional", parse_branch, print_branch);
+    add_form(
         hooks,
         "spirv.mlir.loop",
         |p, op| parse_construct(p, op, def_name!("spirv.loop_control")),
         |out, op| print_construct(out, op, "loop_control"),
     );
-    form(
+    add_form(
         hooks,
         "spirv.mlir.selection",
         |p, op| parse_construct(p, op, def_name!("spirv.selection_control")),

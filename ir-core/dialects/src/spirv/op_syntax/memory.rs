@@ -3,9 +3,10 @@
 use ir::{Attr, Checked, Op, Type, Value, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::symbols::print_name;
-use super::{flat_symbol, form, print_colon_type, print_quoted};
-use crate::form_parts::{attr_where, has_only, in_parens, parse_name};
+use super::{flat_symbol, print_quoted};
+use crate::form_parts::{
+    add_form, attr_of_kind, has_only, in_parens, parenthesized, parse_name, print_colon_type, print_name,
+};
 use crate::spirv::{enums, types};
 
 /// The attributes that say how memory is accessed, and how it is aligned.
@@ -13,12 +14,12 @@ const ACCESS: [&str; 2] = ["memory_access", "alignment"];
 const SOURCE_ACCESS: [&str; 2] = ["source_memory_access", "source_alignment"];
 
 pub(super) fn register(hooks: &mut Hooks) {
-    form(hooks, "spirv.Load", parse_load, print_load);
-    form(hooks, "spirv.Store", parse_store, print_store);
-    form(hooks, "spirv.INTEL.SubgroupBlockWrite", parse_block_write, print_store);
-    form(hooks, "spirv.CopyMemory", parse_copy, print_copy);
-    form(hooks, "spirv.Variable", parse_variable, print_variable);
-    form(hooks, "spirv.GlobalVariable", parse_global, print_global);
+    add_form(hooks, "spirv.Load", parse_load, print_load);
+    add_form(hooks, "spirv.Store", parse_store, print_store);
+    add_form(hooks, "spirv.INTEL.SubgroupBlockWrite", parse_block_write, print_store);
+    add_form(hooks, "spirv.CopyMemory", parse_copy, print_copy);
+    add_form(hooks, "spirv.Variable", parse_variable, print_variable);
+    add_form(hooks, "spirv.GlobalVariable", parse_global, print_global);
 }
 
 fn storage_class(p: &mut Parser<'_>) -> Parsed<Attr> {
@@ -139,7 +140,6 @@ fn print_copy<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 
 /// An optional `bind(0, 1)` or `built_in("Position")`, and an optional dictionary.
 fn parse_decorations<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let cx = p.cx;
     if p.eat_keyword("bind") {
         for (before, name) in [(Tok::LParen, "descriptor_set"), (Tok::Comma, "binding")] {
             p.expect(before)?;
@@ -148,7 +148,7 @@ fn parse_decorations<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         }
         p.expect(Tok::RParen)?;
     } else if p.eat_keyword("built_in") {
-        let name = in_parens(p, |p| attr_where(p, |attr| attr.as_bytes(cx).is_some()))?;
+        let name = in_parens(p, |p| attr_of_kind(p, Attr::as_bytes))?;
         p.add_attr(op, "built_in", name);
     }
     p.optional_attr_dict(op)
@@ -192,9 +192,7 @@ fn print_variable<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     let ty = op.result_at(0)?.ty();
     if let Some(initial) = op.operand("initializer") {
         (types::pointee(op.cx(), ty)? == initial.ty()).then_some(())?;
-        out.text(" init(");
-        out.value(initial);
-        out.text(")");
+        parenthesized(out, " init", [initial]);
     }
     print_decorations(out, op, &["storage_class"]);
     print_colon_type(out, ty);

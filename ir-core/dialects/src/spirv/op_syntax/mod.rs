@@ -8,10 +8,11 @@ mod memory;
 mod symbols;
 mod values;
 
-use ir::{Attr, DefName, OpSet, Type, def_name};
-use syntax::{Directive, Hooks, OpState, ParseOp, Parsed, Parser, PrintOp, Printer, Slot, Tok};
+use ir::{Attr, DefName, Type, def_name};
+use syntax::{Directive, Hooks, OpState, Parsed, Parser, Printer, Slot, Tok};
 
 use super::enums;
+use crate::attr_classes::is_integer_attr;
 use crate::form_parts::{attr_where, typed_attr_where};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -38,17 +39,9 @@ const IMAGE_OPERANDS: Directive = Directive::new("ImageOperands", &[Slot::Attr],
     Some(())
 });
 
-fn form(hooks: &mut Hooks, ops: impl Into<OpSet>, parse: ParseOp, print: PrintOp) {
-    let ops = ops.into();
-    hooks.parse_op(&ops, parse);
-    hooks.print_op(ops, print);
-}
-
 fn integer_attr(p: &mut Parser<'_>, ty: Option<Type>) -> Parsed<Attr> {
     let cx = p.cx;
-    typed_attr_where(p, ty, |attr| {
-        matches!(attr.kind(cx), ir::AttrKind::Integer { .. } | ir::AttrKind::BigInteger { .. })
-    })
+    typed_attr_where(p, ty, |attr| is_integer_attr(cx, attr))
 }
 
 fn flat_symbol(p: &mut Parser<'_>) -> Parsed<Attr> {
@@ -70,9 +63,4 @@ fn add_bare<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>, def: DefName) -> Parse
 fn print_quoted(out: &mut Printer<'_>, value: Attr) {
     let cx = out.cx;
     out.write(format_args!(" \"{}\"", enums::show(cx, value)));
-}
-
-fn print_colon_type(out: &mut Printer<'_>, ty: Type) {
-    out.text(" : ");
-    out.ty(ty);
 }

@@ -3,39 +3,32 @@
 use ir::{Attr, Checked, Op, Type, def_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, RegionStyle, Tok};
 
-use super::{add_bare, add_quoted, flat_symbol, form, integer_attr};
-use super::{print_colon_type, print_quoted};
+use super::print_quoted;
+use super::{add_bare, add_quoted, flat_symbol, integer_attr};
 use crate::enum_attrs::keyword;
-use crate::form_parts::{attr_where, has_only, in_parens, parse_name};
-use crate::function_syntax::{FunctionSignature, print_body, print_signature};
+use crate::form_parts::{add_form, attr_of_def, has_only, in_parens, parse_name, print_colon_type, print_name};
+use crate::function_syntax::{FunctionSignature, print_body, print_signature, signature_of};
+use crate::region_syntax::parse_optional_region;
 
 pub(super) fn register(hooks: &mut Hooks) {
-    form(hooks, "spirv.module", parse_module, print_module);
-    form(hooks, ["spirv.func", "spirv.ARM.Graph"], parse_function, print_function);
-    form(hooks, ["spirv.EntryPoint", "spirv.ARM.GraphEntryPoint"], parse_entry_point, print_entry_point);
-    form(hooks, "spirv.ExecutionMode", parse_mode, print_mode);
-    form(hooks, "spirv.SpecConstant", parse_constant, print_constant);
+    add_form(hooks, "spirv.module", parse_module, print_module);
+    add_form(hooks, ["spirv.func", "spirv.ARM.Graph"], parse_function, print_function);
+    add_form(hooks, ["spirv.EntryPoint", "spirv.ARM.GraphEntryPoint"], parse_entry_point, print_entry_point);
+    add_form(hooks, "spirv.ExecutionMode", parse_mode, print_mode);
+    add_form(hooks, "spirv.SpecConstant", parse_constant, print_constant);
     let composites = ["spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate"];
-    form(hooks, composites, parse_composite, print_composite);
-}
-
-pub(super) fn print_name(out: &mut Printer<'_>, op: Op<'_>) -> Checked {
-    let name = op.attr("sym_name")?;
-    out.text(" ");
-    out.symbol_name(name);
-    Some(())
+    add_form(hooks, composites, parse_composite, print_composite);
 }
 
 /// `@name Logical GLSL450 requires #spirv.vce<...> attributes {...} {...}`.
 fn parse_module<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
-    let cx = p.cx;
     if p.at(Tok::Symbol) {
         parse_name(p, op)?;
     }
     add_bare(p, op, def_name!("spirv.addressing_model"))?;
     add_bare(p, op, def_name!("spirv.memory_model"))?;
     if p.eat_keyword("requires") {
-        let triple = attr_where(p, |attr| attr.is(cx, def_name!("spirv.vce")))?;
+        let triple = attr_of_def(p, def_name!("spirv.vce"))?;
         p.add_attr(op, "vce_triple", triple);
     }
     p.optional_attr_dict_with_keyword(op)?;
@@ -62,21 +55,18 @@ fn print_module<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
 fn parse_function<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     parse_name(p, op)?;
     let signature = FunctionSignature::parse(p, false)?;
-    let ty = p.cx.function_type(&signature.input_types(), &signature.results.types);
-    p.add_attr(op, "function_type", p.cx.type_attr(ty));
+    signature.add_type(p, op);
     if op.name() == ir::op_name!("spirv.func") {
         add_quoted(p, op, def_name!("spirv.function_control"))?;
     }
     p.optional_attr_dict_with_keyword(op)?;
     signature.add_attrs(p, op);
-    let body = p.optional_region(&signature.arguments)?;
-    op.add_region(body.unwrap_or_else(|| p.empty_region()));
-    Ok(())
+    parse_optional_region(p, op, &signature.arguments)
 }
 
 fn print_function<'a>(out: &mut Printer<'a>, op: Op<'a>) -> Checked {
     print_name(out, op)?;
-    let (inputs, results) = op.type_attr("function_type")?.as_function(op.cx())?;
+    let (inputs, results) = signature_of(op)?;
     print_signature(out, op, inputs, false, results)?;
     op.attr("function_control").into_iter().for_each(|control| print_quoted(out, control));
     out.attr_dict_with_keyword(op, &["sym_name", "function_type", "arg_attrs", "res_attrs", "function_control"]);

@@ -1,21 +1,21 @@
 //! Constants, parts of composites, and arithmetic.
 
-use ir::{Attr, Checked, Context, NewOp, Op, OpFlags, Type, def_name, op_name};
+use ir::{Attr, Checked, Context, NewOp, Op, Type, def_name, op_name};
 use syntax::{Brackets, Hooks, OpState, Parsed, Parser, Printer, Tok};
 
-use super::{form, print_colon_type};
-use crate::form_parts::has_only;
+use crate::form_parts::{add_form, has_only, print_colon_type};
+use crate::region_syntax::push_implicit;
 use crate::spirv::{structs, types};
 
 pub(super) fn register(hooks: &mut Hooks) {
-    form(hooks, "spirv.Constant", parse_constant, print_constant);
-    form(hooks, "spirv.SpecConstantOperation", parse_wrapper, print_wrapper);
-    form(hooks, "spirv.CompositeExtract", parse_extract, print_extract);
-    form(hooks, "spirv.CompositeInsert", parse_insert, print_insert);
+    add_form(hooks, "spirv.Constant", parse_constant, print_constant);
+    add_form(hooks, "spirv.SpecConstantOperation", parse_wrapper, print_wrapper);
+    add_form(hooks, "spirv.CompositeExtract", parse_extract, print_extract);
+    add_form(hooks, "spirv.CompositeInsert", parse_insert, print_insert);
     let ternary = ["spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma"];
-    form(hooks, ternary, parse_uniform, print_uniform);
+    add_form(hooks, ternary, parse_uniform, print_uniform);
     let extended = ["spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended"];
-    form(hooks, extended, parse_extended, print_extended);
+    add_form(hooks, extended, parse_extended, print_extended);
     hooks.name_results("spirv.Constant", constant_name);
     hooks.name_results("spirv.mlir.addressof", |op| {
         let name = op.attr("variable")?.symbol_leaf(op.cx())?;
@@ -77,9 +77,7 @@ fn parse_wrapper<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
     let Some(&value) = ir[wrapped].results().first() else {
         return p.fail_at(op.name_range, "expected the wrapped op to have a result");
     };
-    let end = ir.create_op(NewOp::new(op_name!("spirv.mlir.yield")).with_operands([value]));
-    ir[end].flags = OpFlags::IMPLICIT;
-    ir.push_op(block, end);
+    push_implicit(ir, block, NewOp::new(op_name!("spirv.mlir.yield")).with_operands([value]));
     op.add_result(ir[value].ty);
     op.add_region(region);
     p.optional_attr_dict(op)

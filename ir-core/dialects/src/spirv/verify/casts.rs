@@ -3,8 +3,9 @@
 use ir::{Checked, Op, Type, ensure, ensure_plain, op_name};
 use verify::Hooks;
 
-use super::{enclosing_module, result_type, whole};
+use super::{enclosing_module, whole};
 use crate::enum_attrs::keyword;
+use crate::shaped::source_and_result;
 use crate::spirv::types::{bit_width, cooperative_element, is_physical_pointer, pointee, storage};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -16,12 +17,8 @@ pub(super) fn register(hooks: &mut Hooks) {
     whole(hooks, ["spirv.GenericCastToPtr", "spirv.GenericCastToPtrExplicit"], from_generic);
 }
 
-fn ends(op: Op<'_>) -> Option<(Type, Type)> {
-    Some((op.operand_at(0)?.ty(), result_type(op)?))
-}
-
 fn resize(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), ends(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     ensure!(op, from.is_vector(cx) == to.is_vector(cx), "incompatible operand and result types");
     let [from, to] = [from, to].map(|ty| cooperative_element(cx, ty).unwrap_or(ty).element_or_self(cx));
     ensure!(
@@ -35,7 +32,7 @@ fn resize(op: Op<'_>) -> Checked {
 }
 
 fn bitcast(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), ends(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     ensure_plain!(op, from != to, "result type must be different from operand type");
     let [source, target] = [from, to].map(|ty| if pointee(cx, ty).is_some() { "pointer" } else { "non-pointer" });
     ensure_plain!(op, source == target, "unhandled bit cast conversion from {source} type to {target} type");
@@ -45,7 +42,7 @@ fn bitcast(op: Op<'_>) -> Checked {
 }
 
 fn address(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), ends(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     let (pointer, number, role) =
         if op.is(op_name!("spirv.ConvertPtrToU")) { (from, to, "operand") } else { (to, from, "result") };
     ensure_plain!(op, number.is_signless_integer(cx), "result must be a scalar type of unsigned integer");
@@ -65,14 +62,14 @@ fn is_specific(storage: &str) -> bool {
 const SPECIFIC: &str = "must point to the Workgroup, CrossWorkgroup, or Function Storage Class";
 
 fn to_generic(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), ends(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     ensure_plain!(op, is_specific(storage(cx, from)?), "pointer {SPECIFIC}");
     ensure_plain!(op, storage(cx, to)? == "Generic", "result type must be of storage class Generic");
     same_pointee(op, from, to)
 }
 
 fn from_generic(op: Op<'_>) -> Checked {
-    let (cx, (from, to)) = (op.cx(), ends(op)?);
+    let (cx, (from, to)) = (op.cx(), source_and_result(op)?);
     ensure_plain!(op, storage(cx, from)? == "Generic", "pointer type must be of storage class Generic");
     ensure_plain!(op, is_specific(storage(cx, to)?), "result {SPECIFIC}");
     same_pointee(op, from, to)

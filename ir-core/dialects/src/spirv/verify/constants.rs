@@ -1,10 +1,11 @@
 //! Constants, and those that are specialised when a module is loaded.
 
-use ir::{Attr, AttrKind, Checked, Context, DenseData, Op, Type, ensure, ensure_plain, op_name, op_set};
+use ir::{Attr, AttrKind, Checked, DenseData, Op, Type, ensure, ensure_plain, op_name, op_set};
 use rustc_hash::FxHashSet;
 use verify::Hooks;
 
 use super::{bad_reference, is_defined_by, part, result_type, whole};
+use crate::attr_classes::{is_number_attr, is_splat_attr};
 use crate::spirv::types;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -15,10 +16,6 @@ pub(super) fn register(hooks: &mut Hooks) {
     whole(hooks, "spirv.EXT.SpecConstantCompositeReplicate", specialised_replicated);
     whole(hooks, "spirv.mlir.referenceof", reference);
     hooks.regions("spirv.SpecConstantOperation", wrapper).complete("spirv.SpecConstantOperation");
-}
-
-fn is_number(cx: &Context, value: Attr) -> bool {
-    matches!(value.kind(cx), AttrKind::Integer { .. } | AttrKind::BigInteger { .. } | AttrKind::Float { .. })
 }
 
 /// Aliases can nest arrays to any depth, and double them at each level. So there is no recursion, and no array is
@@ -46,12 +43,8 @@ fn constant(op: Op<'_>) -> Checked {
 fn splat(op: Op<'_>, value: Attr) -> Checked {
     const FAULT: &str = "expected a splat dense attribute for cooperative matrix constant, but found";
     let cx = op.cx();
-    let AttrKind::DenseElements { ty, data } = value.kind(cx) else {
-        return op.op_error(format_args!("{FAULT} <<NULL ATTRIBUTE>>")).emit();
-    };
-    if let (DenseData::Bytes(bytes), Some(width)) = (data, ty.as_builtin_shaped(cx).element(cx)?.bit_width(cx)) {
-        ensure!(op, bytes.len() <= width.div_ceil(8) as usize, "{FAULT} {}", value.show(cx));
-    }
+    ensure!(op, matches!(value.kind(cx), AttrKind::DenseElements { .. }), "{FAULT} <<NULL ATTRIBUTE>>");
+    ensure!(op, is_splat_attr(cx, value) != Some(false), "{FAULT} {}", value.show(cx));
     Some(())
 }
 
@@ -62,7 +55,7 @@ fn leaf(op: Op<'_>, value: Attr, ty: Type) -> Checked {
         value.kind(cx),
         AttrKind::SparseElements { .. } | AttrKind::DenseElements { data: DenseData::Bytes(_) | DenseData::Unread, .. }
     );
-    ensure!(op, has_elements || is_number(cx, value), "cannot have attribute: {}", value.show(cx));
+    ensure!(op, has_elements || is_number_attr(cx, value), "cannot have attribute: {}", value.show(cx));
     let own = value.ty(cx)?;
     if own == ty {
         return Some(());
@@ -121,7 +114,7 @@ fn replicated(op: Op<'_>) -> Checked {
 fn specialised(op: Op<'_>) -> Checked {
     let (cx, value) = (op.cx(), op.attr("default_value")?);
     ensure!(op, op.int_attr("spec_id").is_none_or(|id| id >= 0), "SpecId cannot be negative");
-    ensure!(op, is_number(cx, value), "default value can only be a bool, integer, or float scalar");
+    ensure!(op, is_number_attr(cx, value), "default value can only be a bool, integer, or float scalar");
     ensure!(op, types::is_scalar(cx, value.ty(cx)?), "default value bitwidth disallowed");
     Some(())
 }

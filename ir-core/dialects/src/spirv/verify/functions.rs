@@ -7,6 +7,8 @@ use verify::{Hooks, check_entry_block};
 
 use super::{bad_reference, whole};
 use crate::enum_attrs::keyword_of;
+use crate::function_syntax::signature_of;
+use crate::related_ops::enclosing;
 use crate::spirv::types::{array_element, is_physical_pointer, pointee};
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -14,9 +16,9 @@ pub(super) fn register(hooks: &mut Hooks) {
     whole(hooks, "spirv.ARM.GraphOutputs", outputs);
     hooks
         .function_type("spirv.func", function_type)
-        .function_body("spirv.func", |op| check_entry_block(op, "function", signature(op)?.0))
+        .function_body("spirv.func", |op| check_entry_block(op, "function", signature_of(op)?.0))
         .function_type("spirv.ARM.Graph", |op| {
-            ensure!(op, !signature(op)?.1.is_empty(), "there should be at least one result");
+            ensure!(op, !signature_of(op)?.1.is_empty(), "there should be at least one result");
             Some(())
         })
         .function_body("spirv.ARM.Graph", graph)
@@ -24,12 +26,8 @@ pub(super) fn register(hooks: &mut Hooks) {
         .complete(["spirv.func", "spirv.ARM.Graph", "spirv.FunctionCall"]);
 }
 
-fn signature(function: Op<'_>) -> Option<(&[Type], &[Type])> {
-    function.type_attr("function_type")?.as_function(function.cx())
-}
-
 fn function_type(op: Op<'_>) -> Checked {
-    let (inputs, results) = signature(op)?;
+    let (inputs, results) = signature_of(op)?;
     ensure!(op, results.len() <= 1, "cannot have more than one result");
     inputs.iter().enumerate().try_for_each(|(index, &ty)| aliasing(op, index, ty))
 }
@@ -54,7 +52,7 @@ fn aliasing(op: Op<'_>, index: usize, ty: Type) -> Checked {
 }
 
 fn returns(op: Op<'_>) -> Checked {
-    let (cx, (_, results)) = (op.cx(), signature(op.ancestors().find(|op| op.is(op_name!("spirv.func")))?)?);
+    let (cx, (_, results)) = (op.cx(), signature_of(enclosing(op, op_name!("spirv.func"))?)?);
     match (op.operands().types().next(), results) {
         (None, [_]) => op.op_error("cannot be used in functions returning value").emit(),
         (Some(_), []) => op.op_error("returns 1 value but enclosing function requires 0 results").emit(),
@@ -70,7 +68,7 @@ fn returns(op: Op<'_>) -> Checked {
 fn call(op: Op<'_>) -> Checked {
     let (cx, name) = (op.cx(), op.attr("callee")?);
     let (inputs, results) = match op.lookup_symbol(name) {
-        Some(callee) if callee.is(op_name!("spirv.func")) => signature(callee)?,
+        Some(callee) if callee.is(op_name!("spirv.func")) => signature_of(callee)?,
         _ => {
             let message = format!("callee function '{}' not found in nearest symbol table", name.symbol_leaf(cx)?);
             return bad_reference(op.op_error(message));
@@ -99,7 +97,7 @@ fn call(op: Op<'_>) -> Checked {
 }
 
 fn graph(op: Op<'_>) -> Checked {
-    let (cx, (inputs, results)) = (op.cx(), signature(op)?);
+    let (cx, (inputs, results)) = (op.cx(), signature_of(op)?);
     for (noun, types) in [("argument", inputs), ("result", results)] {
         for (index, ty) in types.iter().enumerate() {
             let is_tensor = ty.is(cx, def_name!("spirv.arm.tensor"));
@@ -110,7 +108,7 @@ fn graph(op: Op<'_>) -> Checked {
 }
 
 fn outputs(op: Op<'_>) -> Checked {
-    let (cx, (_, results)) = (op.cx(), signature(op.ancestors().find(|op| op.is(op_name!("spirv.ARM.Graph")))?)?);
+    let (cx, (_, results)) = (op.cx(), signature_of(enclosing(op, op_name!("spirv.ARM.Graph"))?)?);
     // The graph reports results that no output could match.
     (!results.is_empty() && results.iter().all(|ty| ty.is(cx, def_name!("spirv.arm.tensor")))).then_some(())?;
     let (wanted, found) = (results.len(), op.operands().len());

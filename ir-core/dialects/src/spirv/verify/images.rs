@@ -4,9 +4,10 @@ use ir::{Checked, Op, Type, def_name, ensure_plain};
 use verify::Hooks;
 
 use super::{operand_type, result_type, whole};
+use crate::params::held_type;
 use crate::spirv::enums::has_bit;
 use crate::spirv::types::ImageProperty::{Arrayed, Dim, SamplerUse, Sampling};
-use crate::spirv::types::{self, components};
+use crate::spirv::types::components;
 
 pub(super) fn register(hooks: &mut Hooks) {
     let with_operands = [
@@ -26,7 +27,7 @@ fn image_operands(op: Op<'_>) -> Checked {
     let (cx, bits) = (op.cx(), op.attr("image_operands"));
     let mut arguments = op.operand_group("operand_arguments").types();
     let first = op.operand_at(0)?.ty();
-    let image = types::inner(cx, first, def_name!("spirv.sampled_image")).unwrap_or(first);
+    let image = held_type(cx, first, def_name!("spirv.sampled_image")).unwrap_or(first);
     if bits.is_none() {
         let message = "the Image Operands should encode what operands follow, as per Image Operands";
         ensure_plain!(op, arguments.len() == 0, "{message}");

@@ -16,6 +16,7 @@ use ir::{Op, OpSet, Report, Rule, Type, Value, op_name};
 use verify::{Hook, Hooks};
 
 use super::types;
+use crate::related_ops::{enclosing, made_by};
 
 pub(super) fn register(hooks: &mut Hooks) {
     let parts: [fn(&mut Hooks); 11] = [
@@ -59,11 +60,11 @@ fn is_defined_by(value: Value<'_>, ops: &OpSet) -> bool {
 
 /// The low 32 bits of an integer `spirv.Constant`.
 fn constant_int(value: Value<'_>) -> Option<i32> {
-    Some(value.defining_op().filter(|op| op.is(op_name!("spirv.Constant")))?.int_attr("value")? as i32)
+    Some(made_by(value, op_name!("spirv.Constant"))?.int_attr("value")? as i32)
 }
 
 fn enclosing_module(op: Op<'_>) -> Option<Op<'_>> {
-    op.ancestors().find(|op| op.is(op_name!("spirv.module")))
+    enclosing(op, op_name!("spirv.module"))
 }
 
 /// Reports a reference that names no symbol, or one of the wrong kind.

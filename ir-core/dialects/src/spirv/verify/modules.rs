@@ -8,6 +8,7 @@ use verify::{Hooks, Slot};
 
 use super::bad_reference;
 use crate::enum_attrs::keyword_of;
+use crate::function_syntax::signature_of;
 use crate::spirv::attributes::names_storage_class;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -90,7 +91,7 @@ fn slot_attribute(op: Op<'_>, slot: Slot, name: &str, value: Attr) -> Checked {
         _ => return op.error(format_args!("found unsupported '{name}' attribute on region argument")).emit(),
     };
     ensure_plain!(op, value.is(cx, def), "'{name}' must be a spirv::{class}");
-    let ty = || match (slot, op.type_attr("function_type")?.as_function(cx)?) {
+    let ty = || match (slot, signature_of(op)?) {
         (Slot::Argument(index), (types, _)) | (Slot::Result(index), (_, types)) => types.get(index),
     };
     ensure_plain!(

@@ -3,7 +3,8 @@
 use ir::{Checked, DYNAMIC, Op, Type, ensure};
 use verify::{Hooks, compatible_dims, compatible_shape};
 
-use super::{agree, dims, signature};
+use super::{dims, signature};
+use crate::shaped::may_be_equal;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks
@@ -45,7 +46,7 @@ fn scales(op: Op<'_>, side: &str, data: Type, scale: Type) -> Checked {
     let blocks = size / block_size(op)?;
     ensure!(
         op,
-        size == DYNAMIC || agree(count, blocks),
+        size == DYNAMIC || may_be_equal(count, blocks),
         "expect last dimension of {side}_scale ({count}) to be equal to last dimension of {side}_data / block_size \
          ({blocks})"
     );
@@ -63,7 +64,7 @@ fn matmul(op: Op<'_>) -> Checked {
         second.quoted(cx)
     );
     let joint = |what: &str, known: i64, size: i64| {
-        ensure!(op, agree(known, size), "expected {what} to match size {known}, got {size}");
+        ensure!(op, may_be_equal(known, size), "expected {what} to match size {known}, got {size}");
         Some(known.max(size))
     };
     let [a, a_scale, b, b_scale] = [a, a_scale, b, b_scale].map(|ty| dims::<3>(cx, ty));
@@ -73,7 +74,7 @@ fn matmul(op: Op<'_>) -> Checked {
     let blocks = joint("C/block_size of b_scale", a_scale[2], b_scale[2])?;
     ensure!(
         op,
-        b_batch == 1 || agree(batch, b_batch),
+        b_batch == 1 || may_be_equal(batch, b_batch),
         "expect B matrix batch size to be broadcast compatible with A, got D={b_batch} vs N={batch}"
     );
     if channels != DYNAMIC {
@@ -84,7 +85,7 @@ fn matmul(op: Op<'_>) -> Checked {
         );
         ensure!(
             op,
-            agree(blocks, channels / block),
+            may_be_equal(blocks, channels / block),
             "expect scale operands dimension 2 to equal C/block_size ({channels}/{block}), got {blocks}"
         );
     }

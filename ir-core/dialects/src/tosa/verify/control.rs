@@ -3,6 +3,7 @@
 use ir::{Checked, Op, Rule, Type, Values, ensure, op_name};
 use verify::{Hooks, compatible_shape};
 
+use crate::related_ops::declaration;
 use crate::tosa::syntax::variable_type;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -74,7 +75,7 @@ fn while_loop(op: Op<'_>) -> Checked {
 }
 
 fn variable_use(op: Op<'_>, role: &str, ty: Type) -> Checked {
-    let Some(variable) = op.lookup_symbol(op.attr("name")?).filter(|found| found.is(op_name!("tosa.variable"))) else {
+    let Some(variable) = declaration(op, op.attr("name")?, op_name!("tosa.variable")) else {
         let report = op.op_error(format_args!("'{}' has not been declared by 'tosa.variable'", op.str_attr("name")?));
         return report.rule(Rule::InvalidSymbol).emit();
     };

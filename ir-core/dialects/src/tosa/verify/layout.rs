@@ -3,7 +3,8 @@
 use ir::{Checked, DYNAMIC, Op, ensure};
 use verify::Hooks;
 
-use super::{agree, constant_shape, dims, keeps_elements, same_elements, signature};
+use super::{constant_shape, dims, keeps_elements, same_elements, signature};
+use crate::shaped::{is_permutation, may_be_equal};
 use crate::tosa::types::shape_rank;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -60,7 +61,7 @@ fn reshape(op: Op<'_>) -> Checked {
     let shape = output.shape(cx)?;
     ensure!(op, sizes.len() == shape.len(), "new shape does not match result rank");
     for (&size, &written) in sizes.iter().zip(shape) {
-        ensure!(op, size == -1 || agree(size, written), "new shape is inconsistent with result shape");
+        ensure!(op, size == -1 || may_be_equal(size, written), "new shape is inconsistent with result shape");
         ensure!(op, size >= -1 || size == DYNAMIC, "new shape has invalid tensor dimension size {size}");
     }
     let count = input.element_count(cx)?;
@@ -104,9 +105,7 @@ fn transpose(op: Op<'_>) -> Checked {
     ensure!(op, rank == count, "expected perms attribute to have size {rank} (input rank) but got size {count}");
     ensure!(op, input.rank(cx).is_none() || rank == result, "expected input tensor rank to equal result tensor rank");
     ensure!(op, result == count, "expected perms attribute to have size {result} (output rank) but got size {count}");
-    let mut sorted = smallvec::SmallVec::<[i64; 8]>::from_slice(order);
-    sorted.sort_unstable();
-    ensure!(op, sorted.into_iter().eq(0..count as i64), "expected valid permutation indices");
+    ensure!(op, is_permutation(order), "expected valid permutation indices");
     if let Some((before, after)) = input.element_count(cx).zip(output.element_count(cx)) {
         let fits = before == after;
         ensure!(op, fits, "expected input1 and output to have same numbers of elements, got {before} and {after}");
@@ -116,7 +115,7 @@ fn transpose(op: Op<'_>) -> Checked {
         let wanted = *input.get(from as usize)?;
         ensure!(
             op,
-            agree(size, wanted),
+            may_be_equal(size, wanted),
             "expected output tensor dim {dim} to match input dim {from} with value of {wanted}"
         );
     }
@@ -126,7 +125,7 @@ fn transpose(op: Op<'_>) -> Checked {
 /// That the sizes of the tensor `name` are those known so far, which it adds to.
 fn refine<const N: usize>(op: Op<'_>, name: &str, sizes: [i64; N], known: [&mut i64; N]) -> Checked {
     for (dim, (size, known)) in sizes.into_iter().zip(known).enumerate() {
-        ensure!(op, agree(size, *known), "requires {name} dimension {dim} to have size {known}, got {size}");
+        ensure!(op, may_be_equal(size, *known), "requires {name} dimension {dim} to have size {known}, got {size}");
         *known = size.max(*known);
     }
     Some(())

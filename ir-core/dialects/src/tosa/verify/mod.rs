@@ -57,11 +57,6 @@ fn array<const N: usize>(op: Op<'_>, name: &str) -> Option<[i64; N]> {
     op.dense_array_attr(name)?.try_into().ok()
 }
 
-/// Whether two sizes can be equal at run time.
-fn agree(first: i64, second: i64) -> bool {
-    first == second || first == DYNAMIC || second == DYNAMIC
-}
-
 /// The entries of the shape operand at `index`, if it is a constant.
 fn constant_shape(op: Op<'_>, index: usize) -> Option<smallvec::SmallVec<[i64; 8]>> {
     super::syntax::sizes(op.cx(), op.operand_at(index)?.constant()?)

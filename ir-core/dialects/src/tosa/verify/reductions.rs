@@ -4,7 +4,8 @@ use ir::{Checked, DYNAMIC, Op, Type, ensure, ensure_plain, listed};
 use smallvec::{SmallVec, smallvec};
 use verify::{Hooks, Types, compatible_dims};
 
-use super::{agree, keeps_elements, same_elements, signature};
+use super::{keeps_elements, same_elements, signature};
+use crate::shaped::may_be_equal;
 
 type Shape = SmallVec<[i64; 8]>;
 
@@ -76,7 +77,7 @@ fn reduce(op: Op<'_>) -> Checked {
     ensure!(op, op.int_attr("axis")? >= 0, "reduce axis must not be negative");
     axis_within_ranks(op, "reduce")?;
     let size = *op.result_at(0)?.ty().shape(op.cx())?.get(axis(op)?)?;
-    ensure!(op, agree(size, 1), "expect reduced dimension size to be 1, got {size}");
+    ensure!(op, may_be_equal(size, 1), "expect reduced dimension size to be 1, got {size}");
     Some(())
 }
 
@@ -120,7 +121,7 @@ fn concat(op: Op<'_>) -> Checked {
         for (dim, (&size, &wanted)) in shape.iter().zip(first).enumerate() {
             ensure!(
                 op,
-                dim == axis || agree(size, wanted),
+                dim == axis || may_be_equal(size, wanted),
                 "expect all operand shapes to have the same sizes on non-axis dimensions, but got {size} vs {wanted} \
                  at index {dim} on operands 0 and {number}"
             );
@@ -129,7 +130,7 @@ fn concat(op: Op<'_>) -> Checked {
     let output = output.shape(cx)?;
     ensure!(op, output.len() == rank, "expect output rank to match inputs rank, got {} vs {rank}", output.len());
     let (total, size) = (total_along(op, axis)?, output[axis]);
-    let fits = agree(total, size);
+    let fits = may_be_equal(total, size);
     ensure!(
         op,
         fits,
@@ -143,7 +144,7 @@ fn concatenated_type(op: Op<'_>) -> Option<Types> {
     let Some(mut joint) = shapes.next().map(Shape::from_slice) else { return inferred(op, None) };
     for shape in shapes {
         for (dim, (known, &size)) in joint.iter_mut().zip(shape).enumerate().filter(|(dim, _)| *dim != axis) {
-            let fits = agree(*known, size);
+            let fits = may_be_equal(*known, size);
             ensure_plain!(op, fits, "Cannot concat tensors with different sizes on the non-axis dimension {dim}");
             *known = size.max(*known);
         }

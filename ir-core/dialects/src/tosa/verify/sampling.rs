@@ -4,7 +4,8 @@ use ir::{Checked, DYNAMIC, Op, ensure, listed, quoted_types};
 use verify::{Hooks, compatible_dims, compatible_shapes};
 
 use super::windows::output_size;
-use super::{agree, constant_shape, dims, signature};
+use super::{constant_shape, dims, signature};
+use crate::shaped::may_be_equal;
 
 pub(super) fn register(hooks: &mut Hooks) {
     hooks.op("tosa.fft2d", complex_transform).op("tosa.rfft2d", real_transform).op("tosa.resize", resize);
@@ -42,7 +43,7 @@ fn real_transform(op: Op<'_>) -> Checked {
         input.quoted(cx),
         output.quoted(cx)
     );
-    let fits = from[2] == DYNAMIC || agree(from[2] / 2 + 1, to[2]);
+    let fits = from[2] == DYNAMIC || may_be_equal(from[2] / 2 + 1, to[2]);
     ensure!(op, fits, "expected output width to be equal to input_width / 2 + 1, got {}", to[2]);
     Some(())
 }
@@ -55,7 +56,7 @@ fn resize(op: Op<'_>) -> Checked {
     for (at, (name, axis)) in [("height", 'y'), ("width", 'x')].into_iter().enumerate() {
         let size = *inputs.get(at + 1)?;
         // A size of 1 may be broadcast.
-        if agree(size, 1) {
+        if may_be_equal(size, 1) {
             continue;
         }
         let [size, up, down, offset, border] =

@@ -4,7 +4,8 @@ use ir::{Checked, DYNAMIC, FloatKind, Op, Type, ensure, listed, op_name};
 use verify::Hooks;
 
 use super::quantized::{stores_alike, zero_point};
-use super::{agree, array, dims, keeps_elements, signature};
+use super::{array, dims, keeps_elements, signature};
+use crate::shaped::may_be_equal;
 use crate::tosa::types::stored;
 
 pub(super) fn register(hooks: &mut Hooks) {
@@ -123,7 +124,7 @@ fn convolution_sizes(op: Op<'_>) -> Checked {
 
 fn bias_channels(op: Op<'_>, bias: Type, channels: i64) -> Checked {
     let [bias] = dims(op.cx(), bias);
-    let fits = bias == 1 || agree(bias, channels);
+    let fits = bias == 1 || may_be_equal(bias, channels);
     ensure!(op, fits, "bias channels expected to be equal to output channels ({channels}) or 1, got {bias}");
     Some(())
 }
