@@ -106,8 +106,11 @@ pub(crate) fn parse_parallel_ranges<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>
     Ok(variables)
 }
 
+/// The arguments of a region, and their first values.
+type Assignments = (Vec<Argument>, Vec<Use>);
+
 /// An optional `iter_args(%a = %init) -> (f32)`: the arguments, their first values and the types of the results.
-pub(crate) fn parse_iter_args(p: &mut Parser<'_>) -> Parsed<((Vec<Argument>, Vec<Use>), Types)> {
+pub(crate) fn parse_iter_args(p: &mut Parser<'_>) -> Parsed<(Assignments, Types)> {
     if p.eat_keyword("iter_args") { Ok((p.assignments()?, p.arrow_types()?)) } else { Ok(Default::default()) }
 }
 
