@@ -117,6 +117,16 @@ fn a_write_that_is_cut_short_leaves_the_old_text() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_does_not_fit_on_the_disk_is_a_failure() {
+    let folder = crate::configuration::checkout(&[("messy.mlir", MESSY)]);
+    let mut command = crate::cli::command(folder.path(), &["fmt", "-"]);
+    command.stdin(fs::File::open(folder.path().join("messy.mlir")).unwrap());
+    let output = command.stdout(fs::File::options().write(true).open("/dev/full").unwrap()).output().unwrap();
+    assert!(output.status.code() == Some(2) && output.stderr.ends_with(b"(os error 28)\n"), "{output:?}");
+}
+
 #[test]
 fn the_editor_formats_a_document_or_only_a_range() {
     for tail in ["", "\nfunc.func @broken( {\n   x  ,y\n"] {

@@ -39,6 +39,8 @@ mod outline;
 mod previews;
 mod protocol;
 mod quick_fixes;
+#[cfg(unix)]
+mod readme;
 mod reference;
 mod rename;
 mod rewrite_rules;

@@ -22,7 +22,7 @@ vim.lsp.enable("mlir_analyzer")
 -- On Linux, Neovim does not watch files for a server.
 vim.api.nvim_create_autocmd("BufWritePost", {
   group = vim.api.nvim_create_augroup("mlir-analyzer", {}),
-  pattern = { "mlir-analyzer.toml", "*.td" },
+  pattern = { "mlir-analyzer.toml", "mlir-analyzer.dialects", "*.td", "*.irdl", "*.irdl.mlir" },
   callback = function(event)
     require("mlir-analyzer.server").file_changed(event.buf)
   end,
