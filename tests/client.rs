@@ -162,35 +162,6 @@ impl Client {
         message["params"]["diagnostics"].as_array().unwrap().clone()
     }
 
-    /// The quick fixes for a cursor, apart from those that add an expectation.
-    pub fn actions(&mut self, offset: usize) -> Vec<Value> {
-        without_expecting(&self.all_actions(offset).into())
-    }
-
-    pub fn all_actions(&mut self, offset: usize) -> Vec<Value> {
-        let range = json!({"start": self.position(offset), "end": self.position(offset)});
-        let params = json!({"textDocument": {"uri": self.uri}, "range": range, "context": {"diagnostics": [], "only": ["quickfix"]}});
-        self.request("textDocument/codeAction", params).as_array().unwrap().clone()
-    }
-
-    /// Makes the edits of a code action.
-    pub fn apply_action(&mut self, action: &Value) -> Vec<Value> {
-        self.apply(&action["edit"]["changes"][&self.uri])
-    }
-
-    /// Makes a list of text edits, as one change.
-    pub fn apply(&mut self, edits: &Value) -> Vec<Value> {
-        let mut edits = edits.as_array().unwrap().clone();
-        edits.sort_by_key(|edit| self.offset(&edit["range"]["start"]));
-        let mut changes = Vec::new();
-        for edit in edits.iter().rev() {
-            let bytes = self.offset(&edit["range"]["start"])..self.offset(&edit["range"]["end"]);
-            self.text.replace_range(bytes, edit["newText"].as_str().unwrap());
-            changes.push(json!({"range": edit["range"], "text": edit["newText"]}));
-        }
-        self.change(changes.into())
-    }
-
     pub fn offset(&self, position: &Value) -> usize {
         let part = |name: &str| position[name].as_u64().unwrap() as usize;
         let start: usize = self.text.split_inclusive('\n').take(part("line")).map(str::len).sum();

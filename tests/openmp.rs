@@ -33,22 +33,16 @@ fn codes(found: &[Value]) -> Vec<&str> {
     found.iter().map(|it| it["code"].as_str().unwrap()).collect()
 }
 
-fn lenses(client: &mut Client) -> Vec<String> {
-    let lenses = client.ask("codeLens", 0);
-    let show = |lens: &Value| format!("{} {}", client.quote(&lens["range"]), lens["command"]["title"]);
-    lenses.as_array().unwrap().iter().map(show).collect()
-}
-
 #[test]
 fn a_lens_gives_the_mode_of_each_kernel_as_it_is_edited() {
     let mut client = Client::start();
     client.open(KERNELS);
-    assert_eq!(lenses(&mut client), [r#"2: omp.target "Kernel mode: spmd""#]);
+    assert_eq!(client.lenses(), ["2: omp.target Kernel mode: spmd"]);
     client.replace("    omp.parallel", "    omp.flush\n    omp.parallel");
     let generic = "Kernel mode: generic, as omp.flush on line 4 is a second OpenMP op beside the construct";
-    assert_eq!(lenses(&mut client), [format!("2: omp.target {generic:?}")]);
+    assert_eq!(client.lenses(), [format!("2: omp.target {generic}")]);
     client.replace("omp.target", "omp.single");
-    assert_eq!(lenses(&mut client), [""; 0]);
+    assert_eq!(client.lenses(), [""; 0]);
 }
 
 #[test]
@@ -191,19 +185,7 @@ fn fixed(body: &str) -> String {
     let params = json!({"textDocument": {"uri": client.uri}, "range": found[0]["range"], "context": {"diagnostics": [], "only": ["quickfix"]}});
     let actions = crate::client::without_expecting(&client.request("textDocument/codeAction", params));
     let [action] = &actions[..] else { panic!("{found:?} has the actions {actions:?}") };
-    let offset = |place: &Value| {
-        let lines = client.text.split_inclusive('\n').take(place["line"].as_u64().unwrap() as usize);
-        lines.map(str::len).sum::<usize>() + place["character"].as_u64().unwrap() as usize
-    };
-    let mut edits: Vec<_> = action["edit"]["changes"][&client.uri].as_array().unwrap().iter().collect();
-    edits.sort_by_key(|edit| offset(&edit["range"]["start"]));
-    let mut text = client.text.clone();
-    for edit in edits.into_iter().rev() {
-        text.replace_range(
-            offset(&edit["range"]["start"])..offset(&edit["range"]["end"]),
-            edit["newText"].as_str().unwrap(),
-        );
-    }
+    let text = client.text_after(&action["edit"]);
     assert_eq!(client.open(&text), [Value::Null; 0], "{text}");
     text
 }

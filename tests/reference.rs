@@ -14,7 +14,7 @@ const SEPARATOR: &str = "\n// -----\n";
 /// Marks a section with syntax that we are known not to read, and so cannot print.
 const OPAQUE: &str = "// Opaque:";
 
-/// The pass that the valid sections in a folder of fixtures go through.
+/// The passes that the valid sections in a folder of fixtures go through, each on its own.
 const PASSES: &[(&str, &str)] = &[
     ("affine", "lower-affine"),
     ("arith", "convert-arith-to-llvm"),
@@ -120,9 +120,10 @@ fn both_printed_forms_read_back_as_the_same_ir() {
 fn previews_give_the_same_ir_or_fail_too() {
     check_each(|fixture| {
         let folder = fixture.path.parent().unwrap();
-        let Some((_, pass)) = PASSES.iter().find(|(name, _)| folder.ends_with(name)) else { return Ok(()) };
-        let command = ["preview", "--generic", "--passes", pass];
-        fixture.valid_sections().into_iter().try_for_each(|text| {
+        let passes = PASSES.iter().filter(|(name, _)| folder.ends_with(name));
+        let mut runs = passes.flat_map(|(_, pass)| fixture.valid_sections().into_iter().map(move |text| (pass, text)));
+        runs.try_for_each(|(pass, text)| {
+            let command = ["preview", "--generic", "--passes", pass];
             match fixture.reference(&[&format!("--{pass}")], text) {
                 Ok(lowered) => fixture.reads_back(&command, text, &fixture.reference(&[], &lowered)?),
                 Err(errors) => match run(&[&command[..], &["--allow-unregistered-dialect", "-"]].concat(), text).status

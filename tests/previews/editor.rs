@@ -15,18 +15,6 @@ fn half_converted() -> Client {
     client
 }
 
-pub fn ask(client: &mut Client, method: &str, mut params: Value) -> Value {
-    params["textDocument"] = json!({"uri": client.uri});
-    client.request(method, params)
-}
-
-fn lenses(client: &mut Client) -> Vec<String> {
-    let lenses = ask(client, "textDocument/codeLens", json!({}));
-    let show =
-        |lens: &Value| format!("{} {}", client.quote(&lens["range"]), lens["command"]["title"].as_str().unwrap());
-    lenses.as_array().unwrap().iter().map(show).collect()
-}
-
 fn hover(client: &mut Client, word: &str) -> String {
     client.ask("hover", client.text.find(word).unwrap())["contents"]["value"].as_str().unwrap().into()
 }
@@ -34,19 +22,19 @@ fn hover(client: &mut Client, word: &str) -> String {
 #[test]
 fn a_lens_counts_what_is_converted_and_left_and_follows_edits() {
     let mut client = half_converted();
-    assert_eq!(lenses(&mut client), ["2: func.func 1 op converted, 2 left, 2 casts"]);
+    assert_eq!(client.lenses(), ["2: func.func 1 op converted, 2 left, 2 casts"]);
     client.replace("--convert-arith-to-llvm", ALL);
     client.replace("func.func", "func.func private @declared()\nfunc.func");
-    assert_eq!(lenses(&mut client), ["3: func.func 3 ops converted, 0 left, 0 casts"]);
+    assert_eq!(client.lenses(), ["3: func.func 3 ops converted, 0 left, 0 casts"]);
     assert_eq!(client.replace("return %sum", "return %").len(), 1);
-    assert_eq!(lenses(&mut client), [""; 0]);
+    assert_eq!(client.lenses(), [""; 0]);
 }
 
 #[test]
 fn inlay_hints_mark_where_casts_go() {
     let mut client = half_converted();
     let range = json!({"start": client.position(0), "end": client.position(client.text.len())});
-    let hints = ask(&mut client, "textDocument/inlayHint", json!({"range": range}));
+    let hints = client.request_about("textDocument/inlayHint", json!({"range": range}));
     let behind = |word: &str| client.position(client.text.find(word).unwrap() + word.len());
     let casts: Vec<_> = hints.as_array().unwrap().iter().map(|hint| (&hint["position"], &hint["label"])).collect();
     assert_eq!(casts, [(&behind("%a"), &json!("cast to i64")), (&behind("%sum"), &json!("cast to index"))]);
@@ -66,15 +54,15 @@ fn hover_shows_what_an_op_becomes() {
 #[test]
 fn the_editors_choice_goes_before_the_run_line() {
     let mut client = half_converted();
-    ask(&mut client, "mlir/setPipeline", json!({"passes": "convert-to-llvm"}));
+    client.request_about("mlir/setPipeline", json!({"passes": "convert-to-llvm"}));
     assert!(client.published().is_empty());
-    assert_eq!(lenses(&mut client), ["2: func.func 3 ops converted, 0 left, 0 casts"]);
-    ask(&mut client, "mlir/setPipeline", json!({"passes": ""}));
-    assert!(client.published().is_empty() && lenses(&mut client).is_empty());
+    assert_eq!(client.lenses(), ["2: func.func 3 ops converted, 0 left, 0 casts"]);
+    client.request_about("mlir/setPipeline", json!({"passes": ""}));
+    assert!(client.published().is_empty() && client.lenses().is_empty());
     let params = json!({"textDocument": {"uri": client.uri}, "passes": "cse,convert-to-lvm"});
     let error = client.try_request("mlir/setPipeline", params)["error"]["message"].to_string();
     assert!(error.contains("column 5") && error.contains("did you mean 'convert-to-llvm'"), "{error}");
-    ask(&mut client, "mlir/setPipeline", json!({"passes": null}));
+    client.request_about("mlir/setPipeline", json!({"passes": null}));
     assert!(client.published().is_empty() && !client.published().is_empty());
 }
 
@@ -83,14 +71,14 @@ fn a_request_gives_the_ir_after_any_step_with_a_map() {
     let mut client = Client::start();
     client.open(&with_run_line(ALL, &format!("func.func private @é()\n{INDEX_SUM}").replace("@é", "@\"é\"")));
     let text = |result: &Value| result["text"].as_str().unwrap().to_owned();
-    let last = ask(&mut client, "mlir/preview", json!({}));
+    let last = client.request_about("mlir/preview", json!({}));
     assert_eq!((&last["step"], &last["stopped"]), (&json!(3), &Value::Null));
     assert_eq!(last["steps"][1], json!({"name": "convert-func-to-llvm", "previewed": true}));
     assert!(text(&last).starts_with("module {") && !text(&last).contains("cast"));
-    assert!(text(&ask(&mut client, "mlir/preview", json!({"step": 0}))).contains("arith.addi"));
+    assert!(text(&client.request_about("mlir/preview", json!({"step": 0}))).contains("arith.addi"));
 
     let inside = client.position(client.text.find("%sum").unwrap());
-    let one = ask(&mut client, "mlir/preview", json!({"step": 1, "position": inside}));
+    let one = client.request_about("mlir/preview", json!({"step": 1, "position": inside}));
     assert!(text(&one).starts_with("func.func @f("), "{one}");
     let line = text(&one).lines().position(|line| line.contains("llvm.add")).unwrap();
     let link = one["map"].as_array().unwrap().iter().find(|link| link["result"]["start"]["line"] == line).unwrap();
@@ -103,8 +91,8 @@ fn a_request_stops_before_a_step_that_fails() {
     let text = "func.func @f(%a: complex<f32>) {\n  %0 = complex.exp %a : complex<f32>\n  return\n}";
     client.open(&with_run_line("--convert-func-to-llvm --convert-complex-to-llvm", text));
     assert_eq!(client.published()[0]["severity"], 1);
-    let result = ask(&mut client, "mlir/preview", json!({}));
+    let result = client.request_about("mlir/preview", json!({}));
     assert!(result["step"] == 1 && result["text"].as_str().unwrap().contains("llvm.func"), "{result}");
     assert!(result["stopped"].as_str().unwrap().starts_with("convert-complex-to-llvm fails: failed to legalize"));
-    assert_eq!(lenses(&mut client), ["2: func.func convert-complex-to-llvm fails here"]);
+    assert_eq!(client.lenses(), ["2: func.func convert-complex-to-llvm fails here"]);
 }

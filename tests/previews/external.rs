@@ -6,7 +6,6 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::editor::ask;
 use super::{INDEX_SUM, told, with_run_line};
 use crate::cli::{findings, run, run_in};
 use crate::client::Client;
@@ -125,7 +124,7 @@ fn the_editor_shows_its_errors_and_its_ir() {
     assert!(client.open(&with_run_line("--cse", INDEX_SUM)).is_empty());
     assert_eq!(client.published().len(), 2);
     client.replace("addi", "muli");
-    let result = ask(&mut client, "mlir/preview", json!({}));
+    let result = client.request_about("mlir/preview", json!({}));
     assert_eq!((&result["text"], &result["step"], &result["map"]), (&json!("converted\n"), &json!(1), &json!([])));
 }
 

@@ -15,7 +15,7 @@ const SHORTER_IN_MLIR: [&str; 4] = [
 ];
 
 /// Findings that are ours alone.
-const NOT_OF_MLIR: [Rule; 8] = [
+const NOT_OF_MLIR: &[Rule] = &[
     Rule::Limit,
     Rule::Configuration,
     Rule::UnknownPass,
