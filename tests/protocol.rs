@@ -58,6 +58,16 @@ fn escapes_are_decoded_and_half_a_surrogate_pair_keeps_its_width() {
 }
 
 #[test]
+fn a_long_text_that_is_full_of_escapes_is_decoded_whole() {
+    let mut client = Client::start();
+    let line = r#"// \ud83d\ude00\\\\\" and some plain text\r\n"#;
+    let text = format!(r#""{}\"a.\ud83d\ude00\"(%b) : (i1) -> ()""#, line.repeat(10_001));
+    let document = format!(r#"{{"text": {text}, "uri": "{URI}", "version": 1}}"#);
+    client.send_raw(&format!(r#"{{"params": {{"textDocument": {document}}}, "method": "textDocument/didOpen"}}"#));
+    assert_eq!(client.receive()["params"]["diagnostics"][1]["range"], span(10_001, 7, 9));
+}
+
+#[test]
 fn a_uri_comes_back_as_it_was_spelled() {
     let mut client = Client::start();
     for uri in ["file:///a b/[é].mlir", "file:///c%3A/a%5d.mlir", "untitled:Untitled-1"] {

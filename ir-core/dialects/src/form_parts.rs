@@ -1,12 +1,12 @@
 //! Small parts that the hand-written forms of several dialects have.
 
-use ir::{Attr, Checked, Context, DefName, Op, OpSet, Type, Value};
+use ir::{Attr, Checked, Context, DefName, HookedOps, Op, Type, Value};
 use syntax::{Brackets, Hooks, OpState, ParseOp, Parsed, Parser, PrintOp, Printer, Slots, Tok};
 
 pub(crate) const WRONG_ATTRIBUTE: &str = "invalid kind of attribute specified";
 
 /// Gives ops a hand-written form.
-pub(crate) fn add_form(hooks: &mut Hooks, ops: impl Into<OpSet>, parse: ParseOp, print: PrintOp) {
+pub(crate) fn add_form(hooks: &mut Hooks, ops: impl Into<HookedOps>, parse: ParseOp, print: PrintOp) {
     let ops = ops.into();
     hooks.parse_op(&ops, parse);
     hooks.print_op(ops, print);

@@ -27,7 +27,7 @@ pub struct Hooks {
 
 impl Hooks {
     /// A hand-written `inferReturnTypes`, for both the formats and the verifier of these ops.
-    pub fn infer_results(&mut self, ops: impl Into<ir::OpSet>, infer: ir::InferResults) {
+    pub fn infer_results(&mut self, ops: impl Into<ir::HookedOps>, infer: ir::InferResults) {
         let ops = ops.into();
         self.syntax.infer_results(&ops, infer);
         self.verify.infer_from_types(ops, infer);

@@ -11,6 +11,7 @@ mod markers;
 mod preview;
 mod project;
 mod run_lines;
+mod search;
 mod section;
 mod settings;
 mod suppressions;

@@ -22,8 +22,9 @@ impl<T: PartialEq> MarkedLines<T> {
     /// `read` is given each line that holds `mark`, without its line break.
     pub fn new(mark: &'static str, text: &str, read: impl Fn(&str) -> Option<T>) -> Self {
         let (mut starts, mut items, mut from) = (Vec::new(), Vec::new(), 0);
-        let (finder, bytes) = (memchr::memmem::Finder::new(mark), text.as_bytes());
-        while let Some(at) = finder.find(&bytes[from..]).map(|distance| from + distance) {
+        let bytes = text.as_bytes();
+        let mut places = crate::search::find_all(bytes, mark).into_iter();
+        while let Some(at) = places.find(|&at| at >= from) {
             let start = memchr::memrchr2(b'\n', b'\r', &bytes[..at]).map_or(0, |before| before + 1);
             from = syntax::lexer::end_of_line(bytes, at);
             if let Some(item) = Some(&text[start..from]).filter(|line| line.len() <= LONGEST_LINE).and_then(&read) {

@@ -29,7 +29,7 @@ impl Split {
             Split::At(marker) => (marker.as_str(), text.as_bytes()),
             Split::Never => (MARKER, &[][..]),
         };
-        memchr::memmem::find_iter(text, marker).filter_map(move |at| {
+        crate::search::find_all(text, marker).into_iter().filter_map(move |at| {
             let blanks = text[..at].iter().rev().take(MOST_INDENT).take_while(|byte| matches!(byte, b' ' | b'\t'));
             let start = at - blanks.count();
             let starts_line = matches!(text[..start].last(), Some(b'\n' | b'\r'));

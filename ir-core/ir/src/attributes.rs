@@ -112,8 +112,6 @@ pub enum Location {
         locations: Box<[Attr]>,
         metadata: Option<Attr>,
     },
-    /// The `#name` in a trailing `loc(#name)`. It may be defined later, so [`crate::Ir::location`] looks it up.
-    Alias(Name),
 }
 
 /// A dialect's type or attribute. Parameters are in the order of its definition, each held as the nearest builtin

@@ -30,10 +30,10 @@ impl Name {
     const IS_NUMBERED: u32 = 1 << 31;
 
     /// The name, if it is one that needs no context.
-    #[inline]
-    pub fn numbered(text: &str) -> Option<Name> {
-        let (prefix, digits) = match text.as_bytes() {
-            [b'%', b'0'..=b'9', ..] => (0, &text.as_bytes()[1..]),
+    #[inline(always)]
+    pub fn numbered(text: &[u8]) -> Option<Name> {
+        let (prefix, digits) = match text {
+            [b'%', b'0'..=b'9', ..] => (0, &text[1..]),
             [b'%', b'a', b'r', b'g', digits @ ..] => (1, digits),
             [b'^', b'b', b'b', digits @ ..] => (2, digits),
             [b'#', b'l', b'o', b'c', digits @ ..] => (3, digits),
@@ -53,8 +53,11 @@ impl Name {
 
     #[inline]
     pub fn text(self, cx: &Context) -> &str {
-        let spell = |(prefix, number)| cx.names.intern::<str, _>(format!("{prefix}{number}"));
-        cx.names.get(self.prefix_and_number().map_or(self.0, spell))
+        #[cold]
+        fn spell(cx: &Context, (prefix, number): (&str, u32)) -> u32 {
+            cx.names.intern::<str, _>(format!("{prefix}{number}"))
+        }
+        cx.names.get(self.prefix_and_number().map_or(self.0, |parts| spell(cx, parts)))
     }
 
     /// The length of its text.
@@ -109,12 +112,17 @@ impl Context {
     }
 
     pub fn name(&self, text: &str) -> Name {
-        Name::numbered(text).unwrap_or_else(|| Name(self.names.intern::<str, _>(text)))
+        Name::numbered(text.as_bytes()).unwrap_or_else(|| Name(self.names.intern::<str, _>(text)))
     }
 
     /// The name, unless it is sure that nothing in the section has used it.
     pub fn existing_name(&self, text: &str) -> Option<Name> {
-        Name::numbered(text).or_else(|| self.names.find(text).map(Name))
+        Name::numbered(text.as_bytes()).or_else(|| self.names.find(text).map(Name))
+    }
+
+    /// How many names, types and attributes it holds.
+    pub fn size(&self) -> usize {
+        self.names.len() + self.types.len() + self.attrs.len()
     }
 
     /// Records state that holds for the whole section, such as the body of a named struct. The first value stays,

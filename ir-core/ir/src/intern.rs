@@ -1,24 +1,30 @@
 //! A concurrent, append-only interner. Reading takes no lock.
 
 use std::borrow::Borrow;
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash};
-use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use crossbeam_utils::CachePadded;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 const SHARDS: usize = 8;
-const REPEATED: usize = 256;
+const REPEATED: usize = 512;
+
+thread_local! {
+    /// By hash, items that this thread asked for again. Taking a lock for each of those would make threads take turns.
+    /// An entry may be of another interner, so it is only a hint.
+    static HINTS: [Cell<Slot>; REPEATED] = const { [const { Cell::new(Slot { hash: 0, index: 0 }) }; _] };
+}
 
 pub(crate) struct Interner<T> {
-    items: boxcar::Vec<T>,
-    shards: [Mutex<HashTable<Slot>>; SHARDS],
-    /// By hash, items that were asked for again. Taking a lock for each of those would make threads take turns.
-    repeated: [AtomicU32; REPEATED],
+    items: CachePadded<boxcar::Vec<T>>,
+    shards: [CachePadded<Mutex<HashTable<Slot>>>; SHARDS],
 }
 
 /// The hash is kept so that growing a table never reads the items.
+#[derive(Clone, Copy)]
 struct Slot {
     hash: u32,
     index: u32,
@@ -26,11 +32,7 @@ struct Slot {
 
 impl<T> Default for Interner<T> {
     fn default() -> Self {
-        Self {
-            items: boxcar::Vec::new(),
-            shards: Default::default(),
-            repeated: [const { AtomicU32::new(u32::MAX) }; _],
-        }
+        Self { items: CachePadded::new(boxcar::Vec::new()), shards: Default::default() }
     }
 }
 
@@ -38,6 +40,10 @@ impl<T> Interner<T> {
     #[inline]
     pub fn get(&self, index: u32) -> &T {
         &self.items[index as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.count()
     }
 
     pub fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<u32>
@@ -57,15 +63,15 @@ impl<T> Interner<T> {
     {
         let wanted: &K = key.borrow();
         let hash = FxBuildHasher.hash_one(wanted) as u32;
-        let repeated = &self.repeated[(hash >> 8) as usize % REPEATED];
-        let likely = repeated.load(Ordering::Relaxed);
-        if likely != u32::MAX && self.items.get(likely as usize).is_some_and(|item| item.borrow() == wanted) {
-            return likely;
+        let hint = (hash >> 8) as usize % REPEATED;
+        let likely = HINTS.with(|hints| hints[hint].get());
+        if likely.hash == hash && self.items.get(likely.index as usize).is_some_and(|item| item.borrow() == wanted) {
+            return likely.index;
         }
         let mut table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
         let same = |slot: &Slot| slot.hash == hash && self.get(slot.index).borrow() == wanted;
         if let Some(slot) = table.find(spread(hash), same) {
-            repeated.store(slot.index, Ordering::Relaxed);
+            HINTS.with(|hints| hints[hint].set(*slot));
             return slot.index;
         }
         let index = self.items.push(key.into()) as u32;

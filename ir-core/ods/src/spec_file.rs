@@ -98,15 +98,14 @@ impl SpecFile {
 
     fn lines(&self, kind: &str) -> &[Line] {
         let lines = self.lines.get_or_init(|| {
-            let mut end = 0;
-            let split = |line: &str| {
-                let start = end;
-                end += line.len();
-                let mut tabs = line.match_indices('\t').map(|(at, _)| start + at);
+            let (text, mut next) = (self.text.as_bytes(), 0);
+            let split = |end: usize| {
+                let start = std::mem::replace(&mut next, end + 1);
+                let mut tabs = (start..end).filter(|&at| text[at] == b'\t');
                 let (first, second) = (tabs.next()?, tabs.next()?);
                 Some(Line { kind: start..first, name: first + 1..second, json: second + 1..end })
             };
-            self.text.split_inclusive('\n').filter_map(split).collect()
+            memchr::memchr_iter(b'\n', text).chain([text.len()]).filter_map(split).collect()
         });
         let first = lines.partition_point(|line| self.at(&line.kind) < kind);
         &lines[first..lines.partition_point(|line| self.at(&line.kind) <= kind).max(first)]

@@ -1,6 +1,6 @@
 //! The table that dialects fill with the syntax that ODS cannot describe, and the syntax that results.
 
-use ir::{Checked, InferResults, LazyMap, Op, OpInfo, OpMap, OpName, OpSet};
+use ir::{Checked, HookTable, HookedOps, InferResults, LazyMap, Op, OpInfo, OpName};
 
 use crate::{Directive, OpState, Parsed, Parser, Printer, defs, format};
 
@@ -15,12 +15,12 @@ pub type NameArgument = fn(Op<'_>, usize) -> Option<&'static str>;
 
 #[derive(Default)]
 pub struct Hooks {
-    parsers: OpMap<ParseOp>,
-    pub(crate) printers: OpMap<PrintOp>,
-    pub(crate) result_names: OpMap<NameResults>,
-    pub(crate) group_names: OpMap<&'static str>,
-    pub(crate) argument_names: OpMap<NameArgument>,
-    pub(crate) inference: OpMap<InferResults>,
+    parsers: HookTable<ParseOp>,
+    printers: HookTable<PrintOp>,
+    result_names: HookTable<NameResults>,
+    group_names: HookTable<&'static str>,
+    argument_names: HookTable<NameArgument>,
+    pub(crate) inference: HookTable<InferResults>,
     pub(crate) directives: format::Directives,
     pub(crate) defs: defs::Hooks,
     /// Whether an op of this full name was renamed or removed, so that no extension is taken to add it.
@@ -29,28 +29,28 @@ pub struct Hooks {
 
 impl Hooks {
     /// The parser of ops with hand-written syntax. An op with a declarative format keeps that.
-    pub fn parse_op(&mut self, ops: impl Into<OpSet>, parse: ParseOp) {
-        self.parsers.insert_all(ops, parse);
+    pub fn parse_op(&mut self, ops: impl Into<HookedOps>, parse: ParseOp) {
+        self.parsers.add(ops.into(), parse);
     }
 
     /// The printer of ops that have a [`Hooks::parse_op`].
-    pub fn print_op(&mut self, ops: impl Into<OpSet>, print: PrintOp) {
-        self.printers.insert_all(ops, print);
+    pub fn print_op(&mut self, ops: impl Into<HookedOps>, print: PrintOp) {
+        self.printers.add(ops.into(), print);
     }
 
     /// What results are called in custom form, in place of a number.
-    pub fn name_results(&mut self, ops: impl Into<OpSet>, name: NameResults) {
-        self.result_names.insert_all(ops, name);
+    pub fn name_results(&mut self, ops: impl Into<HookedOps>, name: NameResults) {
+        self.result_names.add(ops.into(), name);
     }
 
     /// Fixed names for results. Each row has an op, and a word for each of its groups of results in ODS.
-    pub fn name_result_groups(&mut self, rows: &[(&str, &'static str)]) {
-        rows.iter().for_each(|&(op, names)| self.group_names.insert_all(op, names));
+    pub fn name_result_groups(&mut self, rows: &[(&'static str, &'static str)]) {
+        rows.iter().for_each(|&(op, names)| self.group_names.add(op.into(), names));
     }
 
     /// What entry arguments are called in custom form, in place of `%argN`.
-    pub fn name_arguments(&mut self, ops: impl Into<OpSet>, name: NameArgument) {
-        self.argument_names.insert_all(ops, name);
+    pub fn name_arguments(&mut self, ops: impl Into<HookedOps>, name: NameArgument) {
+        self.argument_names.add(ops.into(), name);
     }
 
     /// A `custom<Name>` directive of one dialect's ops. It wins over a shared one.
@@ -64,8 +64,8 @@ impl Hooks {
     }
 
     /// The result types of ops whose format leaves them to hand-written inference.
-    pub fn infer_results(&mut self, ops: impl Into<OpSet>, infer: InferResults) {
-        self.inference.insert_all(ops, infer);
+    pub fn infer_results(&mut self, ops: impl Into<HookedOps>, infer: InferResults) {
+        self.inference.add(ops.into(), infer);
     }
 }
 
@@ -73,6 +73,15 @@ impl Hooks {
 pub struct Syntax {
     pub(crate) hooks: Hooks,
     ops: LazyMap<OpName, OpSyntax>,
+    printing: LazyMap<OpName, Printing>,
+}
+
+/// The hooks that printing one op calls.
+pub(crate) struct Printing {
+    pub printer: Option<PrintOp>,
+    pub result_names: Option<NameResults>,
+    pub group_names: Option<&'static str>,
+    pub argument_names: Option<NameArgument>,
 }
 
 pub(crate) enum OpSyntax {
@@ -85,7 +94,16 @@ pub(crate) enum OpSyntax {
 
 impl Syntax {
     pub fn new(hooks: Hooks) -> Self {
-        Self { hooks, ops: LazyMap::default() }
+        Self { hooks, ops: LazyMap::default(), printing: LazyMap::default() }
+    }
+
+    pub(crate) fn printing(&self, op: OpName) -> &Printing {
+        self.printing.get_or_init(op, || Printing {
+            printer: self.hooks.printers.last(op),
+            result_names: self.hooks.result_names.last(op),
+            group_names: self.hooks.group_names.last(op),
+            argument_names: self.hooks.argument_names.last(op),
+        })
     }
 
     pub(crate) fn of_op(&self, info: &OpInfo) -> &OpSyntax {
@@ -93,8 +111,8 @@ impl Syntax {
             if let Some(text) = &info.spec.format {
                 return format::OpFormat::compile(text, info, &self.hooks).map_or(OpSyntax::Opaque, OpSyntax::Format);
             }
-            match self.hooks.parsers.get(info.name) {
-                Some(parse) => OpSyntax::Hook(*parse),
+            match self.hooks.parsers.last(info.name) {
+                Some(parse) => OpSyntax::Hook(parse),
                 None if info.spec.has_custom_syntax => OpSyntax::Opaque,
                 None => OpSyntax::GenericOnly,
             }

@@ -53,7 +53,7 @@ pub struct Token {
 
 /// The first token at or after `offset`, skipping blanks and comments.
 pub fn token_from(text: &str, offset: usize) -> Token {
-    examine_token(text, offset).0
+    common_token(text.as_bytes(), offset).unwrap_or_else(|| any_token(text, offset).0)
 }
 
 /// Whether the text is one bare word.
@@ -62,38 +62,34 @@ pub(crate) fn is_keyword(text: &str) -> bool {
     token.kind == Tok::Word && token.range.bytes() == (0..text.len())
 }
 
-/// As [`token_from`], with the last offset that was looked at. Only the commonest tokens are read in line.
+/// The next token, if it is of the commonest kinds and comes behind no more than a space or an indented line break.
+/// Nothing behind its end was looked at.
 #[inline(always)]
-pub(crate) fn examine_token(text: &str, offset: usize) -> (Token, usize) {
-    let bytes = text.as_bytes();
-    let mut start = offset;
-    let kind = loop {
-        match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
-            Some(Start::Blank) => start += 1,
-            Some(Start::LineBreak) => start = skip_spaces(bytes, start + 1),
-            Some(Start::Common(kind)) => break kind,
-            Some(Start::Rare(_)) | None => return rare_token(text, start),
-        }
+pub(crate) fn common_token(bytes: &[u8], offset: usize) -> Option<Token> {
+    let start = match bytes.get(offset)? {
+        b' ' => offset + 1,
+        b'\n' => skip_spaces(bytes, offset + 1),
+        _ => offset,
     };
-    let (kind, end) = match kind {
-        Tok::Word => (kind, skip(bytes, start + 1, WORD)),
-        Tok::Value => suffix(bytes, start + 1, kind),
-        _ => (kind, start + 1),
+    let (kind, end) = match COMMON_STARTS[usize::from(*bytes.get(start)?)]? {
+        Tok::Word => (Tok::Word, skip(bytes, start + 1, WORD)),
+        Tok::Value => suffix(bytes, start + 1, Tok::Value),
+        kind => (kind, start + 1),
     };
-    (Token { kind, range: TextRange::new(start as u32, end as u32) }, end)
+    Some(Token { kind, range: TextRange::new(start as u32, end as u32) })
 }
 
-#[inline(never)]
-fn rare_token(text: &str, offset: usize) -> (Token, usize) {
+/// As [`token_from`], with the last offset that was looked at.
+pub(crate) fn any_token(text: &str, offset: usize) -> (Token, usize) {
     let bytes = text.as_bytes();
     let start = skip_trivia(bytes, offset);
     let next = start + 1;
     let (kind, end) = match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
         None => (Tok::Eof, start),
-        Some(Start::Blank | Start::LineBreak | Start::Common(_)) => return examine_token(text, start),
-        Some(Start::Rare(kind)) => match kind {
+        Some(kind) => match kind {
+            Tok::Word => (kind, skip(bytes, next, WORD)),
             Tok::Hash if bytes[next..].starts_with(b"-}") => (Tok::MetadataEnd, next + 2),
-            Tok::Hash | Tok::Label | Tok::Bang => suffix(bytes, next, kind),
+            Tok::Value | Tok::Hash | Tok::Label | Tok::Bang => suffix(bytes, next, kind),
             Tok::Integer => number(bytes, start),
             Tok::String => rest_of_string(bytes, next, kind),
             Tok::Symbol => symbol(bytes, next),
@@ -110,15 +106,6 @@ fn rare_token(text: &str, offset: usize) -> (Token, usize) {
         _ => matches!(kind, Tok::Integer | Tok::Float | Tok::Error),
     };
     (Token { kind, range: TextRange::new(start as u32, end as u32) }, end + if is_ambiguous { 2 } else { 0 })
-}
-
-/// What a byte starts: the shortest such token.
-#[derive(Clone, Copy)]
-enum Start {
-    Blank,
-    LineBreak,
-    Common(Tok),
-    Rare(Tok),
 }
 
 const DIGIT: u8 = 1;
@@ -146,26 +133,37 @@ static CLASSES: [u8; 256] = by_byte! { 0;
     b'-' => SUFFIX,
 };
 
-static STARTS: [Start; 256] = {
-    let mut table = by_byte! { Start::Rare(Tok::Error);
-        b' ' | b'\t' | b'\r' | 0 => Start::Blank,
-        b'\n' => Start::LineBreak,
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' => Start::Common(Tok::Word),
-        b'%' => Start::Common(Tok::Value),
-        b'0'..=b'9' => Start::Rare(Tok::Integer),
-        b'@' => Start::Rare(Tok::Symbol),
-        b'^' => Start::Rare(Tok::Label),
-        b'#' => Start::Rare(Tok::Hash),
-        b'!' => Start::Rare(Tok::Bang),
-        b'"' => Start::Rare(Tok::String),
+/// The shortest token that a byte starts.
+static STARTS: [Tok; 256] = {
+    let mut table = by_byte! { Tok::Error;
+        b'a'..=b'z' | b'A'..=b'Z' | b'_' => Tok::Word,
+        b'%' => Tok::Value,
+        b'0'..=b'9' => Tok::Integer,
+        b'@' => Tok::Symbol,
+        b'^' => Tok::Label,
+        b'#' => Tok::Hash,
+        b'!' => Tok::Bang,
+        b'"' => Tok::String,
     };
     let mut index = 0;
     while index < PUNCTUATION.len() {
-        match (PUNCTUATION[index].0, PUNCTUATION[index].1.as_bytes()) {
-            (kind, &[only @ (b'-' | b'{' | b'/')]) => table[only as usize] = Start::Rare(kind),
-            (kind, &[only]) => table[only as usize] = Start::Common(kind),
-            _ => {}
+        if let (kind, &[only]) = (PUNCTUATION[index].0, PUNCTUATION[index].1.as_bytes()) {
+            table[only as usize] = kind;
         }
+        index += 1;
+    }
+    table
+};
+
+/// Words, values, and the punctuation that starts nothing longer.
+static COMMON_STARTS: [Option<Tok>; 256] = {
+    let (mut table, mut index) = ([None; 256], 0);
+    while index < table.len() {
+        table[index] = match STARTS[index] {
+            Tok::Integer | Tok::Symbol | Tok::Label | Tok::Hash | Tok::Bang | Tok::String | Tok::Error => None,
+            Tok::Minus | Tok::LBrace | Tok::Slash => None,
+            kind => Some(kind),
+        };
         index += 1;
     }
     table
@@ -176,8 +174,15 @@ fn is(bytes: &[u8], at: usize, class: u8) -> bool {
     bytes.get(at).is_some_and(|&byte| CLASSES[usize::from(byte)] & class != 0)
 }
 
-#[inline]
+#[inline(always)]
 fn skip(bytes: &[u8], mut at: usize, class: u8) -> usize {
+    // One check of the bounds serves for a whole name.
+    while let Some(chunk) = bytes.get(at..).and_then(<[u8]>::first_chunk::<12>) {
+        match chunk.iter().position(|&byte| CLASSES[usize::from(byte)] & class == 0) {
+            Some(length) => return at + length,
+            None => at += chunk.len(),
+        }
+    }
     while is(bytes, at, class) {
         at += 1;
     }
@@ -214,7 +219,7 @@ pub(crate) fn trailing_blanks(text: &[u8]) -> usize {
 }
 
 /// Behind a sigil come digits alone, or a name that starts with no digit.
-#[inline]
+#[inline(always)]
 fn suffix(bytes: &[u8], start: usize, kind: Tok) -> (Tok, usize) {
     let end = skip(bytes, start, if is(bytes, start, DIGIT) { DIGIT } else { SUFFIX });
     (if end == start { Tok::Error } else { kind }, end)
@@ -222,8 +227,8 @@ fn suffix(bytes: &[u8], start: usize, kind: Tok) -> (Tok, usize) {
 
 fn symbol(bytes: &[u8], start: usize) -> (Tok, usize) {
     match bytes.get(start).map(|&first| STARTS[usize::from(first)]) {
-        Some(Start::Common(Tok::Word)) => (Tok::Symbol, skip(bytes, start, WORD)),
-        Some(Start::Rare(Tok::String)) => rest_of_string(bytes, start + 1, Tok::Symbol),
+        Some(Tok::Word) => (Tok::Symbol, skip(bytes, start, WORD)),
+        Some(Tok::String) => rest_of_string(bytes, start + 1, Tok::Symbol),
         _ => (Tok::Error, start),
     }
 }
@@ -256,7 +261,8 @@ pub fn tokens(text: &str) -> impl Iterator<Item = Token> {
 pub(crate) fn skip_trivia(text: &[u8], mut offset: usize) -> usize {
     loop {
         match text.get(offset) {
-            Some(b' ' | b'\t' | b'\n' | b'\r' | 0) => offset += 1,
+            Some(b' ' | b'\t' | b'\r' | 0) => offset += 1,
+            Some(b'\n') => offset = skip_spaces(text, offset + 1),
             Some(b'/') if text.get(offset + 1) == Some(&b'/') => offset = end_of_line(text, offset),
             // A byte order mark, which editors write and MLIR refuses.
             Some(0xEF) if text[offset..].starts_with("\u{feff}".as_bytes()) => offset += 3,

@@ -2,7 +2,7 @@
 
 use ir::{Checked, Op, Traits};
 
-use crate::memo::Signature;
+use crate::memo::Unseen;
 use crate::plan::{Action, Plan, Step};
 use crate::{Hook, Scratch, Verifier};
 
@@ -40,23 +40,30 @@ impl<'a, 'v> Checker<'a, 'v> {
         if op.data().next().is_none() && self.stage(Self::check_ends_block).is_none() {
             return self.yield_to_parent();
         }
-        let is_far = self.has_far_operand();
-        if is_far {
+        let is_in_doubt = !self.sees_operands_plainly();
+        if is_in_doubt {
             self.stage(Self::check_isolation)?;
         }
         self.stage(Self::check_symbol_is_unique)?;
         if fits_spec {
             self.stage(|this| run_hooks(&this.plan.hooks.symbol_uses, op))?;
         }
-        if is_far { self.stage(Self::check_dominance) } else { Some(()) }
+        if is_in_doubt { self.stage(Self::check_dominance) } else { Some(()) }
     }
 
     /// `None` after an error, and if the op may not fit its spec, so that nothing can build on that.
+    #[inline(always)]
     fn check_by_itself(&mut self) -> Checked {
-        let signature = Signature::of(self.op);
-        if signature.as_ref().is_some_and(|signature| self.scratch.memo.has_passed(signature)) {
-            return self.run(&self.plan.contextual);
+        match self.scratch.memo.look_up(self.op) {
+            Ok(()) if self.plan.contextual.is_empty() => Some(()),
+            Ok(()) => self.run(&self.plan.contextual),
+            Err(signature) => self.check_unseen(signature),
         }
+    }
+
+    #[inline(never)]
+    fn check_unseen(&mut self, signature: Option<Unseen>) -> Checked {
+        self.scratch.ops_evaluated += 1;
         self.stage(Self::check_is_known)?;
         self.stage(Self::check_dialect_attributes)?;
         self.run(&self.plan.before_regions)?;
@@ -69,7 +76,6 @@ impl<'a, 'v> Checker<'a, 'v> {
         Some(())
     }
 
-    #[inline]
     fn run(&mut self, steps: &'v [Step]) -> Checked {
         for step in steps {
             let op = self.op;

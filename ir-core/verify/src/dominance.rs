@@ -1,6 +1,6 @@
 //! Whether an op may see its operands: isolation and dominance. Both cost a step per region between use and definition.
 
-use ir::{BlockId, Checked, Ir, Op, OpId, Owner, RegionId, Rule, Traits, ValueId};
+use ir::{BlockId, Checked, Ir, Op, OpData, OpId, Owner, RegionId, Rule, Traits, ValueId};
 
 use crate::checker::Checker;
 use crate::plan::Plan;
@@ -48,17 +48,37 @@ impl Plan {
 }
 
 impl Checker<'_, '_> {
-    /// Whether an operand is defined anywhere but earlier in the same block. Most are not.
+    /// Whether each operand is defined earlier in the op's block, or in one around it with no isolated op between.
+    /// Nearly all are, and then there is no more to check.
     #[inline]
-    pub(crate) fn has_far_operand(&self) -> bool {
-        let (ir, data) = (self.op.view.ir, self.op.data());
-        data.operands().iter().filter_map(|operand| operand.value).any(|value| match ir[value].owner {
-            Owner::Result(op) => ir[op].parent() != data.parent() || !ir.is_before(op, self.op.id),
-            Owner::Argument(block) => Some(block) != data.parent(),
-            Owner::Tentative(_) | Owner::Undefined => false,
+    pub(crate) fn sees_operands_plainly(&self) -> bool {
+        let ir = self.op.view.ir;
+        self.op.data().operands().iter().filter_map(|operand| operand.value).all(|value| {
+            let (block, definer) = match ir[value].owner {
+                Owner::Result(op) => (ir[op].parent(), Some(&ir[op])),
+                Owner::Argument(block) => (Some(block), None),
+                Owner::Tentative(_) | Owner::Undefined => return true,
+            };
+            let user = self.open_ancestor_in(block);
+            user.is_some_and(|user| definer.is_none_or(|definer| definer.is_before(user)))
         })
     }
 
+    /// This op or the one around it that is in `block`, unless an isolated op comes first.
+    #[inline]
+    fn open_ancestor_in(&self, block: Option<BlockId>) -> Option<&OpData> {
+        let (ir, registry) = (self.op.view.ir, &self.op.cx().registry);
+        let mut inner = self.op.data();
+        while inner.parent() != block {
+            inner = &ir[ir.block_owner(inner.parent()?)?];
+            if registry.traits(inner.name).contains(Traits::ISOLATED) {
+                return None;
+            }
+        }
+        Some(inner)
+    }
+
+    #[cold]
     pub(crate) fn check_isolation(&mut self) -> Checked {
         let (op, ir) = (self.op, self.op.view.ir);
         for operand in op.data().operands() {

@@ -3,7 +3,7 @@
 //! A hook runs only if the op's own ODS constraints held. It must not assume that of any other op. A model may be
 //! asked about any op, so it gives `None` where the op does not fit, and the check that asked says nothing.
 
-use ir::{Attr, Checked, Context, Op, OpMap, OpSet, Region, Type, Values};
+use ir::{Attr, Checked, Context, HookTable, HookedOps, Op, OpName, Region, Type, Values};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -77,7 +77,7 @@ pub struct LoopTypes {
 
 #[derive(Default)]
 pub struct Hooks {
-    pub(crate) ops: OpMap<OpHooks>,
+    ops: HookTable<Entry>,
     pub(crate) traits: FxHashMap<&'static str, TraitHooks>,
     pub(crate) attributes: FxHashMap<&'static str, AttributeHook>,
     pub(crate) slot_attributes: FxHashMap<&'static str, SlotAttributeHook>,
@@ -100,10 +100,37 @@ macro_rules! models {
             $(pub $name: Option<$model>,)*
         }
 
+        /// What one call added for an op.
+        #[derive(Clone, Copy)]
+        #[expect(non_camel_case_types, reason = "a model's variant has the name of its field")]
+        enum Entry {
+            Verify(Hook),
+            Regions(Hook),
+            SymbolUses(Hook),
+            Complete,
+            $($name($model),)*
+        }
+
+        impl Hooks {
+            pub(crate) fn of_op(&self, op: OpName) -> OpHooks {
+                let mut hooks = OpHooks::default();
+                for entry in self.ops.all(op) {
+                    match entry {
+                        Entry::Verify(hook) => hooks.verify.push(hook),
+                        Entry::Regions(hook) => hooks.regions.push(hook),
+                        Entry::SymbolUses(hook) => hooks.symbol_uses.push(hook),
+                        Entry::Complete => hooks.is_complete = true,
+                        $(Entry::$name(model) => hooks.$name = Some(model),)*
+                    }
+                }
+                hooks
+            }
+        }
+
         impl Hooks {$(
             $(#[$doc])*
-            pub fn $name(&mut self, ops: impl Into<OpSet>, model: $model) -> &mut Self {
-                self.each(ops, |hooks| hooks.$name = Some(model))
+            pub fn $name(&mut self, ops: impl Into<HookedOps>, model: $model) -> &mut Self {
+                self.add(ops.into(), Entry::$name(model))
             }
         )*}
     };
@@ -151,27 +178,27 @@ models! {
 
 impl Hooks {
     /// A hand-written `verify`. An op's hooks run in the order they were added, until one gives `None`.
-    pub fn op(&mut self, ops: impl Into<OpSet>, hook: Hook) -> &mut Self {
-        self.each(ops, |hooks| hooks.verify.push(hook))
+    pub fn op(&mut self, ops: impl Into<HookedOps>, hook: Hook) -> &mut Self {
+        self.add(ops.into(), Entry::Verify(hook))
     }
 
     /// A hand-written `verifyRegions`. It runs after the traits that look into regions.
-    pub fn regions(&mut self, ops: impl Into<OpSet>, hook: Hook) -> &mut Self {
-        self.each(ops, |hooks| hooks.regions.push(hook))
+    pub fn regions(&mut self, ops: impl Into<HookedOps>, hook: Hook) -> &mut Self {
+        self.add(ops.into(), Entry::Regions(hook))
     }
 
     /// A hand-written `verifySymbolUses`. It runs last.
-    pub fn symbol_uses(&mut self, ops: impl Into<OpSet>, hook: Hook) -> &mut Self {
-        self.each(ops, |hooks| hooks.symbol_uses.push(hook))
+    pub fn symbol_uses(&mut self, ops: impl Into<HookedOps>, hook: Hook) -> &mut Self {
+        self.add(ops.into(), Entry::SymbolUses(hook))
     }
 
     /// Says that hooks and models cover all of these ops' hand-written checks, those of their traits included.
-    pub fn complete(&mut self, ops: impl Into<OpSet>) -> &mut Self {
-        self.each(ops, |hooks| hooks.is_complete = true)
+    pub fn complete(&mut self, ops: impl Into<HookedOps>) -> &mut Self {
+        self.add(ops.into(), Entry::Complete)
     }
 
     /// [`Hooks::op`] and [`Hooks::complete`], for ops whose `verify` is all that is missing.
-    pub fn whole_ops(&mut self, ops: &[(&str, Hook)]) -> &mut Self {
+    pub fn whole_ops(&mut self, ops: &[(&'static str, Hook)]) -> &mut Self {
         for &(name, hook) in ops {
             self.op(name, hook).complete(name);
         }
@@ -202,8 +229,8 @@ impl Hooks {
         self
     }
 
-    fn each(&mut self, ops: impl Into<OpSet>, change: impl Fn(&mut OpHooks)) -> &mut Self {
-        ops.into().iter().for_each(|name| change(self.ops.get_or_default(name)));
+    fn add(&mut self, ops: HookedOps, entry: Entry) -> &mut Self {
+        self.ops.add(ops, entry);
         self
     }
 }

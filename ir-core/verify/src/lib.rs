@@ -37,7 +37,7 @@ use checker::Checker;
 pub use constraints::check_segment_sizes;
 pub use hooks::*;
 pub use interfaces::{check_dynamic_list, check_entry_block};
-use ir::{Context, Diagnostic, Ir, LazyMap, Op, OpId, OpInfo, OpName, View};
+use ir::{Context, Diagnostic, Ir, LazyMap, Op, OpInfo, OpName, View};
 use plan::Plan;
 pub use shapes::*;
 
@@ -51,6 +51,8 @@ pub struct Verifier {
 pub struct Scratch {
     memo: memo::Memo,
     dominators: dominators::Dominators,
+    /// How many ops had their constraints evaluated, because no op like them had passed.
+    pub ops_evaluated: usize,
 }
 
 /// How many of MLIR's checks on one kind of op we have.
@@ -76,10 +78,9 @@ impl Verifier {
     }
 
     /// Checks one op, and none inside it. The caller has called [`View::start_checking`].
-    pub fn check_op<'a>(&self, view: &'a View<'a>, scratch: &mut Scratch, op: OpId) {
-        let data = &view.ir[op];
-        if !data.is_guessed() && data.name != OpName::DEFINITION {
-            Checker::new(self, scratch, view.op(op)).check();
+    pub fn check_op(&self, scratch: &mut Scratch, op: Op<'_>) {
+        if !op.data().is_guessed() && !op.is(OpName::DEFINITION) {
+            Checker::new(self, scratch, op).check();
         }
     }
 
@@ -87,7 +88,7 @@ impl Verifier {
     pub fn verify_all(&self, cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
         let (view, mut scratch) = (View::new(cx, ir), Scratch::default());
         for op in ir.walk(ir.root()) {
-            self.check_op(&view, &mut scratch, op);
+            self.check_op(&mut scratch, view.op(op));
         }
         view.take_diagnostics()
     }

@@ -1,88 +1,92 @@
 //! Remembers what passed, as a file repeats few combinations of types and attributes many times.
 
-use std::hash::{Hash, Hasher};
-
 use ir::spec::TypeConstraint;
-use ir::{Op, OpName, Type};
-use rustc_hash::{FxHashMap, FxHasher};
+use ir::{Op, Type};
+use rustc_hash::FxHashMap;
 
 /// A newer entry takes the slot of an older one, so the table never grows.
 const SLOTS: usize = 1024;
-const MOST_IDS: usize = 20;
-const MOST_REGIONS: usize = 5;
+const MOST_IDS: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Memo {
-    /// Indexes `signatures`, counted from 1. Small files never fill those.
+    /// Indexes `passed`, counted from 1. Small files never fill those.
     slots: Vec<u16>,
-    signatures: Vec<Signature>,
+    passed: Vec<Signature>,
+    /// The numbers of the op that was looked up last.
+    latest: [u32; MOST_IDS],
     /// By the address of the constraint, which the context's registry keeps in place.
     verdicts: FxHashMap<(usize, Type), Option<bool>>,
 }
 
-/// All that the steps look at which a [`crate::plan::Plan`] does not list as contextual.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Signature {
-    name: OpName,
-    slot: u16,
-    /// How many operands, results, attributes, successors and regions it has, and how many blocks each region has.
-    counts: [u8; 5 + MOST_REGIONS],
-    /// The types of its operands and results, then the name and value of each attribute. As numbers, they compare at once.
+/// All that the steps look at which a [`crate::plan::Plan`] does not list as contextual, as numbers.
+#[derive(Clone, Copy)]
+struct Signature {
     ids: [u32; MOST_IDS],
+    len: usize,
 }
 
-impl Signature {
-    /// An op with very many parts has none.
-    #[inline]
-    pub fn of(op: Op<'_>) -> Option<Self> {
-        let (ir, data) = (op.view.ir, op.data());
-        let (operands, results, attrs) = (data.operands(), data.results(), data.attrs());
-        if operands.len() + results.len() + 2 * attrs.len() > MOST_IDS {
-            return None;
-        }
-        let (mut counts, mut ids, mut hasher, mut length) = ([0; _], [0; _], FxHasher::default(), 0);
-        counts[..3].copy_from_slice(&[operands.len() as u8, results.len() as u8, attrs.len() as u8]);
-        if data.extras().is_some() {
-            let blocks = data.regions().iter().map(|&region| ir[region].blocks().len());
-            for (index, count) in (3..).zip([data.successors().len(), data.regions().len()].into_iter().chain(blocks)) {
-                *counts.get_mut(index)? = count.try_into().ok()?;
-            }
-        }
-        data.name.hash(&mut hasher);
-        let mut push = |id: u32| {
-            (ids[length], length) = (id, length + 1);
-            id.hash(&mut hasher);
-        };
-        operands.iter().for_each(|operand| push(operand.value.map_or(Type::UNKNOWN, |value| ir[value].ty).id()));
-        results.iter().for_each(|&result| push(ir[result].ty.id()));
-        for (name, value) in attrs {
-            push(name.id());
-            push(value.id());
-        }
-        Some(Self { name: data.name, slot: hasher.finish() as u16 % SLOTS as u16, counts, ids })
-    }
+pub(crate) struct Unseen {
+    slot: usize,
+    len: usize,
+}
+
+/// Gives `take` each number of the op's signature, until it returns false.
+#[inline(always)]
+fn spell_out(op: Op<'_>, mut take: impl FnMut(u32) -> bool) -> bool {
+    let (ir, data) = (op.view.ir, op.data());
+    let (operands, results, attrs) = (data.operands(), data.results(), data.attrs());
+    // A count too large for its byte makes the signature too long to keep.
+    take(usize::from(data.name) as u32)
+        && take(u32::from_le_bytes(
+            [operands.len(), results.len(), attrs.len(), data.regions().len()].map(|it| it as u8),
+        ))
+        && operands.iter().all(|operand| take(operand.value.map_or(Type::UNKNOWN, |value| ir[value].ty).id()))
+        && results.iter().all(|&result| take(ir[result].ty.id()))
+        && attrs.iter().all(|(name, value)| take(name.id()) && take(value.id()))
+        && (data.extras().is_none()
+            || take(data.successors().len() as u32)
+                && data.regions().iter().all(|&region| take(ir[region].blocks().len() as u32)))
 }
 
 impl Memo {
+    /// Whether an op with this signature has passed. If not, the error is for [`Memo::remember`], unless the op has too many parts.
     #[inline]
-    pub fn has_passed(&self, signature: &Signature) -> bool {
-        self.index(signature).is_some_and(|index| self.signatures[index] == *signature)
+    pub fn look_up(&mut self, op: Op<'_>) -> Result<(), Option<Unseen>> {
+        let (ids, mut len, mut hash) = (&mut self.latest, 0, 0u32);
+        let fits = spell_out(op, |id| {
+            ids.get_mut(len)
+                .map(|slot| (*slot, len, hash) = (id, len + 1, (hash ^ id).wrapping_mul(0x9e37_79b9).rotate_left(15)))
+                .is_some()
+        });
+        if !fits {
+            return Err(None);
+        }
+        let slot = hash as usize % SLOTS;
+        let is_same =
+            |old: &Signature| old.len == len && old.ids[..len].iter().zip(&self.latest).all(|(old, new)| old == new);
+        if self.index(slot).is_some_and(|index| is_same(&self.passed[index])) {
+            return Ok(());
+        }
+        Err(Some(Unseen { slot, len }))
     }
 
-    pub fn remember(&mut self, signature: Signature) {
-        match self.index(&signature) {
-            Some(index) => self.signatures[index] = signature,
+    /// For the op that was looked up last.
+    pub fn remember(&mut self, Unseen { slot, len }: Unseen) {
+        let signature = Signature { ids: self.latest, len };
+        match self.index(slot) {
+            Some(index) => self.passed[index] = signature,
             None => {
-                self.signatures.push(signature);
+                self.passed.push(signature);
                 self.slots.resize(SLOTS, 0);
-                self.slots[usize::from(signature.slot)] = self.signatures.len() as u16;
+                self.slots[slot] = self.passed.len() as u16;
             }
         }
     }
 
     #[inline]
-    fn index(&self, signature: &Signature) -> Option<usize> {
-        usize::from(*self.slots.get(usize::from(signature.slot))?).checked_sub(1)
+    fn index(&self, slot: usize) -> Option<usize> {
+        usize::from(*self.slots.get(slot)?).checked_sub(1)
     }
 
     pub fn verdict(

@@ -50,7 +50,7 @@ enum Reach {
 impl Plan {
     pub fn new(hooks: &Hooks, info: Option<&OpInfo>) -> Self {
         let Some(OpInfo { name, spec, traits, .. }) = info else { return Self::default() };
-        let own = with_stand_ins(hooks.ops.get(*name).cloned().unwrap_or_default(), spec);
+        let own = with_stand_ins(hooks.of_op(*name), spec);
         let mut plan = Self { traits: *traits, hooks: own.clone(), ..Self::default() };
         plan.has_graph_regions = match traits.contains(Traits::REGION_KINDS) {
             true => spec.has_trait("HasOnlyGraphRegion").then_some(true),

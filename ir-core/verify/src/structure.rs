@@ -33,7 +33,7 @@ impl Checker<'_, '_> {
     }
 
     pub(crate) fn dialect_hook(&self, attribute: Name) -> Option<AttributeHook> {
-        let (dialect, _) = attribute.text(self.op.cx()).split_once('.')?;
+        let dialect = ir::dialect_prefix(attribute.text(self.op.cx()))?;
         self.verifier.hooks.attributes.get(dialect).copied()
     }
 

@@ -19,8 +19,7 @@ pub(super) fn summary_at(code: Code<'_>, offset: u32) -> Option<(TextRange, Stri
     let &first = starts.iter().rfind(|&&index| text.tokens[index].range.start <= offset)?;
     let (keyword, end) = (text.tokens[first].range, text.end_of_term(first));
     let last = text.tokens.get(end - 1).map_or(code.op_range(op), |token| token.range);
-    let attrs =
-        code.ir[op].attrs().iter().map(|(_, attr)| *attr).chain(code.ir[op].extras().and_then(|it| it.alias_value));
+    let attrs = code.ir[op].attrs().iter().map(|(_, attr)| *attr);
     let constants: Vec<Attr> = attrs.filter(|&attr| describe(cx, attr).is_some()).collect();
     let range = TextRange::new(keyword.start, last.end);
     let (ty, prose) = match constants[..] {

@@ -130,7 +130,7 @@ fn about_value(code: Code<'_>, value: ValueId, hovered: TextRange) -> (String, V
 /// With the aliases in its value expanded.
 fn about_alias(code: Code<'_>, op: OpId) -> (String, Vec<String>) {
     let (mut text, mut prose) = (header(code, op), vec![defined(code, op)]);
-    let Some(value) = code.ir[op].extras().and_then(|extras| extras.alias_value) else { return (text, prose) };
+    let Some((_, value)) = code.ir[op].alias() else { return (text, prose) };
     let is_alias = |token: Token| {
         matches!(token.kind, Tok::Hash | Tok::Bang) && !text[token.range.bytes()].contains('.') && token.range.start > 0
     };

@@ -34,7 +34,8 @@ pub fn links(document: &Document) -> impl Iterator<Item = (TextRange, Source)> {
 pub fn sources_at(document: &Document, offset: u32) -> Vec<Source> {
     let (code, offset) = Code::at(document, offset);
     if let Some((Target::Op(op), _)) = Target::at(code, offset) {
-        return code.ir[op].location.map(|location| sources_in(code, location)).unwrap_or_default();
+        let location = code.ir[op].location.and_then(|written| code.ir.location(written));
+        return location.map(|location| sources_in(code, location)).unwrap_or_default();
     }
     let Some(window) = code.window_around(offset) else { return Vec::new() };
     let written = (0..window.tokens.len()).filter_map(|first| link(&window, &window.tokens[first..]));
@@ -56,8 +57,8 @@ fn link(window: &Window, tokens: &[Token]) -> Option<(TextRange, Source)> {
 fn sources_in(code: Code<'_>, location: Attr) -> Vec<Source> {
     let (mut pending, mut sources) = (vec![location], Vec::new());
     for _ in 0..MOST_PARTS {
-        let Some(written) = pending.pop() else { break };
-        match code.ir.location(code.cx, written).and_then(|location| location.as_location(code.cx)) {
+        let Some(location) = pending.pop() else { break };
+        match location.as_location(code.cx) {
             Some(&Location::File { file, line, column, .. }) => {
                 let source = Source { file: file.text(code.cx).to_owned(), line, column };
                 sources.extend((!sources.contains(&source)).then_some(source));

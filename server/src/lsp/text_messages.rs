@@ -92,13 +92,35 @@ pub fn as_text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Half a surrogate pair becomes U+FFFD, which is as wide, so later columns hold.
 fn unescape(bytes: &mut [u8]) -> Option<Cow<'_, str>> {
+    let length = match seam(bytes) {
+        None => unescape_to_front(bytes)?,
+        Some(middle) => {
+            let (front, back) = bytes.split_at_mut(middle);
+            let (front, back) = rayon::join(|| unescape_to_front(front), || unescape_to_front(back));
+            bytes.copy_within(middle..middle + back?, front?);
+            front? + back?
+        }
+    };
+    Some(as_text(&bytes[..length]))
+}
+
+/// A place outside any escape, near the middle of a text that has enough lines for two threads to share.
+fn seam(bytes: &[u8]) -> Option<usize> {
+    const LONGEST_ESCAPE: usize = r"\ud83d\ude00".len();
+    let sample = bytes.get(bytes.len() / 2..)?.get(..64 << 10).filter(|sample| sample.contains(&b'\\'))?;
+    let plain = sample.windows(LONGEST_ESCAPE).position(|window| !window.contains(&b'\\'))?;
+    Some(bytes.len() / 2 + plain + LONGEST_ESCAPE)
+}
+
+/// Returns the length of the result.
+fn unescape_to_front(bytes: &mut [u8]) -> Option<usize> {
     let (mut read, mut written) = (0, 0);
     loop {
         let escape = memchr::memchr(b'\\', &bytes[read..]).map_or(bytes.len(), |distance| read + distance);
         bytes.copy_within(read..escape, written);
         written += escape - read;
         if escape == bytes.len() {
-            return Some(as_text(&bytes[..written]));
+            return Some(written);
         }
         let (c, length) = escaped_char(&bytes[escape..])?;
         read = escape + length;

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
+const PIECE: usize = 256 << 10;
 const LONGEST_HEADER: u64 = 1 << 12;
 
 /// The id of our next request. JSON-RPC tells answers apart by it, so none is used twice.
@@ -43,7 +44,16 @@ pub fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Frame>> {
         return io::copy(&mut input.take(length), &mut io::sink()).map(|_| Some(Err(fault)));
     }
     let mut body = Vec::with_capacity(length as usize);
-    Ok((input.take(length).read_to_end(&mut body)? as u64 == length).then_some(Ok(body)))
+    while body.len() < length as usize {
+        // Fresh memory is slow to come by, and the client cannot write while a read waits for it.
+        let filled = body.len();
+        body.resize((filled + PIECE).min(length as usize), 0);
+        match input.read_exact(&mut body[filled..]) {
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+            outcome => outcome?,
+        }
+    }
+    Ok(Some(Ok(body)))
 }
 
 fn fault_in_content_type(value: &str) -> Option<String> {

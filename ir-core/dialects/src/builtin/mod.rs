@@ -7,7 +7,7 @@ use crate::Hooks;
 use crate::dlti::is_layout_spec;
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    hooks.verify.op(OpName::MODULE, module).op(OpName::CAST, cast).complete([OpName::MODULE, OpName::CAST]);
+    hooks.verify.op(OpName::MODULE, module).op(OpName::CAST, cast).complete(OpName::MODULE).complete(OpName::CAST);
     hooks.natives.extend(ITERATORS);
 }
 

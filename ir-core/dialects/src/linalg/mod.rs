@@ -12,7 +12,7 @@ mod rearrange;
 mod structured;
 mod winograd;
 
-use ir::{Checked, Op, OpSet, Values, ensure, ensure_plain};
+use ir::{Checked, HookedOps, Op, Values, ensure, ensure_plain};
 
 use crate::Hooks;
 
@@ -20,7 +20,7 @@ use crate::Hooks;
 const MEMOIZED_MAPS: &str = "linalg.memoized_indexing_maps";
 
 pub(crate) fn register(hooks: &mut Hooks) {
-    let named: OpSet = named::names().collect();
+    let named: HookedOps = named::names().collect();
     parse::register(&mut hooks.syntax, &named);
     print::register(&mut hooks.syntax, &named);
     let verify = &mut hooks.verify;
@@ -36,7 +36,7 @@ pub(crate) fn register(hooks: &mut Hooks) {
     });
     let others = "generic elementwise contract map reduce transpose broadcast pack unpack softmax \
         winograd_filter_transform winograd_input_transform winograd_output_transform";
-    let all = named.union(others.split(' ').map(named::op_name).collect::<OpSet>());
+    let all: HookedOps = named::names().chain(others.split(' ').map(named::op_name)).collect();
     verify.destination_inits(&all, inits).complete(all).complete(["linalg.yield", "linalg.index"]);
 }
 

@@ -9,7 +9,7 @@ use super::named;
 use crate::enum_attrs::{cases_of, keyword_of};
 use crate::form_parts::{WRONG_ATTRIBUTE, parse_operand_group};
 
-pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
+pub(super) fn register(hooks: &mut Hooks, named: &ir::HookedOps) {
     hooks.parse_op(named, named_op);
     hooks.parse_op(matmuls(), matmul);
     hooks.parse_op("linalg.contract", contract);

@@ -1,6 +1,6 @@
 //! Prints structured ops. As in MLIR, an implicit body is taken to be the one that the op's name implies.
 
-use ir::{Attr, Checked, Op, OpSet};
+use ir::{Attr, Checked, HookedOps, Op};
 use syntax::{Hooks, Printer, RegionStyle};
 
 use super::parse::matmuls;
@@ -10,7 +10,7 @@ use crate::form_parts::print_operand_group;
 
 const SEGMENTS: &str = "operandSegmentSizes";
 
-pub(super) fn register(hooks: &mut Hooks, named: &OpSet) {
+pub(super) fn register(hooks: &mut Hooks, named: &HookedOps) {
     hooks.print_op(named, |out, op| named_op(out, op, &[SEGMENTS, MEMOIZED_MAPS]));
     hooks.print_op(matmuls(), with_maps);
     hooks.print_op("linalg.contract", with_maps);

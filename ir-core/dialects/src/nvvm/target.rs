@@ -13,7 +13,7 @@ pub(super) fn register(hooks: &mut Hooks) {
     let axes = registers.into_iter().flat_map(|name| ["x", "y", "z"].map(|axis| [name, ".", axis].concat()));
     let scalars = ["cluster.ctarank", "cluster.nctarank", "gridid", "laneid", "nsmid", "nwarpid", "smid", "warpid"];
     let names = axes.chain(scalars.into_iter().chain(["warpsize"]).map(str::to_owned));
-    let ranged: ir::OpSet = names.map(|name| ir::OpName::new(&["nvvm.read.ptx.sreg.", &name].concat())).collect();
+    let ranged: ir::HookedOps = names.map(|name| ir::OpName::new(&["nvvm.read.ptx.sreg.", &name].concat())).collect();
     hooks
         .verify
         .op(&ranged, range)

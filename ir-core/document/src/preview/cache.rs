@@ -251,8 +251,7 @@ impl SectionCache {
     /// Makes `units` those of the section, and forgets the outcomes that may no longer hold.
     fn follow(&mut self, section: &Section) {
         let (cx, ir) = (section.cx(), section.ir());
-        let alias = |op: OpId| ir.defined_alias(op).zip(ir[op].extras()?.alias_value);
-        let aliases = ir.ops_in(ir.root_block()).filter_map(alias);
+        let aliases = ir.ops_in(ir.root_block()).filter_map(|op| ir[op].alias());
         let frame: Vec<NamedAttr> = ir[ir.top_module()].attrs().iter().copied().chain(aliases).collect();
         let mut old = std::mem::take(&mut self.units);
         old.retain(|_| frame == self.frame);

@@ -90,6 +90,6 @@ fn verify_ops(
     ops: impl Iterator<Item = OpId>,
 ) -> Vec<Diagnostic> {
     let view = View::new(cx, ir);
-    ops.for_each(|op| verifier.check_op(&view, scratch, op));
+    ops.for_each(|op| verifier.check_op(scratch, view.op(op)));
     view.take_diagnostics()
 }

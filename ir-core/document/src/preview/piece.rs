@@ -132,7 +132,7 @@ impl Needed<'_> {
     }
 
     fn excerpt(&self) -> Ir {
-        let (mut excerpt, mut ops) = (Excerpt::new(self.cx, self.ir), self.ops.clone());
+        let (mut excerpt, mut ops) = (Excerpt::new(self.ir), self.ops.clone());
         ops.sort_by_key(|&op| self.ir.start_of(op));
         for op in ops {
             if self.is_header(op) { excerpt.add_header(op) } else { excerpt.add(op) }

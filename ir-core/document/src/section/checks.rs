@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use dialects::Toolkit;
 use std::sync::Mutex;
 
-use ir::{Context, Diagnostic, Ir, OpId, OpName, Read, View, op_name};
+use ir::{Context, Diagnostic, Ir, Op, OpId, OpName, Read, View, op_name};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Scratch;
@@ -42,13 +42,13 @@ struct Outcome {
 
 /// All that is checked about one op. An error in its names makes the rest moot.
 #[inline]
-fn check_op<'a>(environment: &Environment, view: &'a View<'a>, scratch: &mut Scratch, op: OpId) {
-    view.start_checking(op);
-    if syntax::names::check_names(view, op) && !view.has_diagnostics() {
-        environment.toolkit.verifier.check_op(view, scratch, op);
+fn check_op(environment: &Environment, scratch: &mut Scratch, op: Op<'_>) {
+    op.view.start_checking(op.id);
+    if syntax::names::check_names(op) && !op.view.has_diagnostics() {
+        environment.toolkit.verifier.check_op(scratch, op);
     }
-    if !view.has_diagnostics() {
-        lowering::openmp::check_op(view.op(op), environment.settings.openmp());
+    if !op.view.has_diagnostics() {
+        lowering::openmp::check_op(op, environment.settings.openmp());
     }
 }
 
@@ -69,13 +69,15 @@ fn check(
 ) -> Outcome {
     let (view, mut findings, mut kernels) = (View::new(cx, ir), Vec::new(), Vec::new());
     let target = op_name!("omp.target");
-    for op in ops {
-        check_op(environment, &view, scratch, op);
-        kernels.extend((ir[op].name == target).then_some(op));
-        if view.has_diagnostics() {
-            findings.push((op, view.take_diagnostics()));
+    ops.map(|op| view.op(op)).for_each(|op| {
+        check_op(environment, scratch, op);
+        if op.is(target) {
+            kernels.push(op.id);
         }
-    }
+        if view.has_diagnostics() {
+            findings.push((op.id, view.take_diagnostics()));
+        }
+    });
     Outcome { findings, reads: view.take_reads(), kernels }
 }
 
@@ -102,7 +104,7 @@ impl Checks {
 
     pub fn check_all(&mut self, environment: &Environment, cx: &Context, ir: &Ir, parallel: bool) {
         if !parallel {
-            let outcome = check(environment, cx, ir, &mut self.scratch, ir.op_batches().flatten());
+            let outcome = check(environment, cx, ir, &mut Scratch::default(), ir.op_batches().flatten());
             return self.keep(outcome);
         }
         // Each thread takes one batch after another, so that all end together and each keeps what it has learnt.

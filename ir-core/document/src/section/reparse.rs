@@ -324,5 +324,5 @@ impl Reparse<'_> {
 }
 
 fn alias_of(ir: &Ir, op: OpId) -> Option<(Name, Attr)> {
-    ir.defined_alias(op).zip(ir[op].extras()?.alias_value)
+    ir[op].alias()
 }

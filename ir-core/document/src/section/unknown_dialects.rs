@@ -46,7 +46,7 @@ impl UnknownDialects {
     pub fn first_uses<'a>(&self, cx: &'a Context, ir: &Ir) -> impl Iterator<Item = (&'a str, Diagnostic)> {
         self.dialects.iter().filter_map(move |(dialect, uses)| {
             let (dialect, op) = (dialect.text(cx), uses.first?);
-            let name = ir[op].extras().and_then(|extras| extras.spelling).map_or("", |name| name.text(cx));
+            let name = ir[op].name_text(cx);
             if cx.registry.dialect(dialect).is_some() {
                 let message = format!("custom op '{name}' is unknown");
                 let advice = "if an extension adds it, give its .td file with --td, or allow it with \

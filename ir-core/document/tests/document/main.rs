@@ -2,6 +2,7 @@
 
 mod edits;
 mod extensions;
+mod first_analysis;
 mod fixtures;
 mod fuzz;
 mod lit_edits;

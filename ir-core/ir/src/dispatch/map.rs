@@ -58,25 +58,34 @@ impl<V> OpMap<V> {
 
 /// A value per [`OpName`] or [`super::DefName`], made on first use, that threads share without locking.
 pub struct LazyMap<K, V> {
+    /// Names are numbered as they are first used, so few processes get past these.
+    first: [OnceLock<Box<V>>; FIRST_KEYS],
     /// Bucket `n` has `2^n` slots, so any key fits and few are allocated.
     buckets: [OnceLock<Bucket<V>>; 32],
     key: PhantomData<K>,
 }
 
+const FIRST_KEYS: usize = 512;
+
 type Bucket<V> = Box<[OnceLock<Box<V>>]>;
 
 impl<K, V> Default for LazyMap<K, V> {
     fn default() -> Self {
-        Self { buckets: Default::default(), key: PhantomData }
+        Self { first: [const { OnceLock::new() }; _], buckets: Default::default(), key: PhantomData }
     }
 }
 
 impl<K: Into<usize>, V> LazyMap<K, V> {
     #[inline]
     pub fn get_or_init(&self, key: K, make: impl FnOnce() -> V) -> &V {
-        let position = key.into() + 1;
-        let bucket = position.ilog2();
+        let key = key.into();
+        self.first.get(key).unwrap_or_else(|| self.later_slot(key)).get_or_init(|| Box::new(make()))
+    }
+
+    #[inline(never)]
+    fn later_slot(&self, key: usize) -> &OnceLock<Box<V>> {
+        let bucket = key.ilog2();
         let slots = self.buckets[bucket as usize].get_or_init(|| (0..1 << bucket).map(|_| OnceLock::new()).collect());
-        slots[position - (1 << bucket)].get_or_init(|| Box::new(make()))
+        &slots[key - (1 << bucket)]
     }
 }

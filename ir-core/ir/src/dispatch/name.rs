@@ -7,6 +7,12 @@ use std::sync::LazyLock;
 
 use crate::intern::Interner;
 
+/// What comes before the first dot of a name. For text this short, a loop is several times faster than `split_once`.
+#[inline]
+pub fn dialect_prefix(name: &str) -> Option<&str> {
+    name.bytes().position(|byte| byte == b'.').map(|dot| &name[..dot])
+}
+
 macro_rules! qualified_name {
     ($(#[$doc:meta])* $name:ident $table:ident [$($constant:ident $index:literal $text:literal),*]) => {
         static $table: LazyLock<Interner<Box<str>>> = LazyLock::new(|| {
@@ -36,7 +42,7 @@ macro_rules! qualified_name {
             }
 
             pub fn dialect(self) -> &'static str {
-                self.text().split_once('.').map_or(self.text(), |(dialect, _)| dialect)
+                dialect_prefix(self.text()).unwrap_or(self.text())
             }
 
             /// The name without its dialect.

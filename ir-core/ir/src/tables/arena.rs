@@ -59,20 +59,30 @@ impl<I, T> Default for Arena<I, T> {
 }
 
 impl<I: Id, T> Arena<I, T> {
-    #[inline]
-    pub fn add(&mut self, item: T) -> I {
-        if let Some(id) = self.free.pop() {
-            self[id] = item;
+    /// The id that the next item will get.
+    #[inline(always)]
+    pub fn next_id(&mut self) -> I {
+        if let Some(&id) = self.free.last() {
             return id;
         }
         if self.pages[self.current].len() == PAGE {
             self.open_page(if self.stride == 1 { self.pages.len() } else { self.current + self.stride });
         }
-        let page = &mut self.pages[self.current];
-        page.push(item);
-        I::from_index(self.current * PAGE + page.len() - 1)
+        I::from_index(self.current * PAGE + self.pages[self.current].len())
     }
 
+    /// The item is made once there is room for it, so that it is not copied.
+    #[inline(always)]
+    pub fn add(&mut self, make: impl FnOnce() -> T) -> I {
+        let id = self.next_id();
+        match self.free.pop() {
+            Some(_) => self[id] = make(),
+            None => self.pages[self.current].extend(std::iter::once_with(make)),
+        }
+        id
+    }
+
+    #[cold]
     fn open_page(&mut self, number: usize) {
         self.pages.resize_with(number, Vec::new);
         self.pages.push(Vec::with_capacity(PAGE));

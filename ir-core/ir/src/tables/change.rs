@@ -1,61 +1,79 @@
 //! Creating, linking and erasing.
 
 use std::collections::hash_map::Entry;
-use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::*;
-use crate::{TextRange, Type};
+use crate::Type;
 
 /// The room left between neighbours, so that inserting rarely renumbers a block.
 const ORDER_STRIDE: u64 = 1 << 32;
 
 impl Ir {
     /// The op is in no block yet.
-    #[inline]
-    pub fn create_op(&mut self, new: NewOp) -> OpId {
-        let NewOp { name, operands, result_types, attrs, regions, successors } = new;
-        let has_extras = result_types.len() > 1 || !regions.is_empty() || !successors.is_empty();
-        let op = self.ops.add(OpData {
-            name,
-            flags: OpFlags::empty(),
-            indent: None,
-            name_range: TextRange::default(),
-            location: None,
+    pub fn create_op(&mut self, mut new: NewOp) -> OpId {
+        self.create_written_op(&mut new, Writing::default(), || ValueName::NONE)
+    }
+
+    /// Takes the op's parts out of `new`. `next_name` is asked once for each result.
+    #[inline(always)]
+    pub fn create_written_op(
+        &mut self,
+        new: &mut NewOp,
+        writing: Writing,
+        mut next_name: impl FnMut() -> ValueName,
+    ) -> OpId {
+        let op = self.ops.next_id();
+        for value in new.operands.iter().filter_map(|operand| operand.value) {
+            self.values[value].users.push(op);
+        }
+        let (only_result, extras) = match new.result_types[..] {
+            _ if !new.regions.is_empty() || !new.successors.is_empty() => self.create_extras(op, new, &mut next_name),
+            [] => (None, None),
+            [ty] => (Some(self.values.add(|| ValueData::new(ty, Owner::Result(op), 0, next_name()))), None),
+            _ => self.create_extras(op, new, &mut next_name),
+        };
+        self.ops.add(|| OpData {
+            name: new.name,
+            flags: writing.flags,
+            indent: writing.indent,
+            name_range: writing.name_range,
+            location: writing.location,
             parent: None,
             previous: None,
             next: None,
             order: 0,
-            operands,
-            only_result: None,
-            attrs,
-            extras: has_extras.then(|| Box::new(Extras { regions, successors, ..Extras::default() })),
-        });
-        for value in self.ops[op].operands.iter().filter_map(|operand| operand.value) {
-            self.values[value].users.push(op);
-        }
-        for &region in self.ops[op].regions() {
-            self.regions[region].parent = Some(op);
-        }
-        for (index, &ty) in (0..).zip(&result_types) {
-            let value = self.create_value(ty, Owner::Result(op), index);
-            match result_types.len() {
-                1 => self[op].only_result = Some(value),
-                _ => self[op].extras_mut().results.push(value),
-            }
-        }
-        op
+            operands: std::mem::take(&mut new.operands),
+            only_result,
+            attrs: std::mem::take(&mut new.attrs),
+            extras,
+        })
+    }
+
+    /// The results come first if there is just one, and otherwise among the extras.
+    #[inline(never)]
+    fn create_extras(
+        &mut self,
+        op: OpId,
+        new: &mut NewOp,
+        next_name: &mut dyn FnMut() -> ValueName,
+    ) -> (Option<ValueId>, Option<Box<Extras>>) {
+        new.regions.iter().for_each(|&region| self.regions[region].parent = Some(op));
+        let result = |(index, &ty)| self.values.add(|| ValueData::new(ty, Owner::Result(op), index, next_name()));
+        let mut results = (0..).zip(&new.result_types).map(result);
+        let only_result = if new.result_types.len() == 1 { results.next() } else { None };
+        let (regions, successors) = (std::mem::take(&mut new.regions), std::mem::take(&mut new.successors));
+        (only_result, Some(Box::new(Extras { results: results.collect(), regions, successors, ..Extras::default() })))
     }
 
     pub fn create_region(&mut self) -> RegionId {
-        self.regions.add(RegionData::default())
+        self.regions.add(RegionData::default)
     }
 
     /// The block is in no region yet.
     pub fn create_block(&mut self) -> BlockId {
-        self.blocks.add(BlockData {
+        self.blocks.add(|| BlockData {
             label: Name::EMPTY,
             start: 0,
             body: 0,
@@ -71,14 +89,7 @@ impl Ir {
     /// A value that its owner does not list yet. Results and arguments have their own constructors.
     #[inline]
     pub fn create_value(&mut self, ty: Type, owner: Owner, index: u32) -> ValueId {
-        self.values.add(ValueData {
-            ty,
-            owner,
-            index,
-            spelled: ValueName::NONE,
-            redefines: None,
-            users: SmallVec::new(),
-        })
+        self.values.add(|| ValueData::new(ty, owner, index, ValueName::NONE))
     }
 
     pub fn add_argument(&mut self, block: BlockId, ty: Type) -> ValueId {
@@ -128,31 +139,44 @@ impl Ir {
         Some((region, position))
     }
 
-    #[inline]
     pub fn push_op(&mut self, block: BlockId, op: OpId) {
         self.insert_op(block, None, op);
     }
 
     /// Puts an op that is in no block before `next`, or at the end.
+    #[inline(always)]
     pub fn insert_op(&mut self, block: BlockId, next: Option<OpId>, op: OpId) {
-        let previous = next.map_or(self[block].last, |next| self[next].previous);
-        let low = previous.map_or(0, |previous| self[previous].order);
+        let (previous, high) = match next.map(|next| &mut self.ops[next]) {
+            Some(next) => (next.previous.replace(op), Some(next.order)),
+            None => (self.blocks[block].last.replace(op), None),
+        };
+        let (link, low) = match previous.map(|previous| &mut self.ops[previous]) {
+            Some(previous) => (&mut previous.next, previous.order),
+            None => (&mut self.blocks[block].first, 0),
+        };
+        *link = Some(op);
         // A small step leaves room for a long run of ops inserted before the same one.
-        let step = next.map_or(ORDER_STRIDE, |next| ((self[next].order - low) / 2).min(1 << 12));
-        let data = &mut self[op];
+        let step = high.map_or(ORDER_STRIDE, |high| ((high - low) / 2).min(1 << 12));
+        let data = &mut self.ops[op];
         (data.parent, data.previous, data.next, data.order) = (Some(block), previous, next, low.saturating_add(step));
-        let (is_crowded, symbol, may_be_alias) = (data.order == low, data.attr(Name::SYM_NAME), data.extras.is_some());
-        *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = Some(op);
-        *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = Some(op);
+        let (is_crowded, may_have_name) = (data.order == low, !data.attrs.is_empty());
         self.top_level_ops += u32::from(self.counts_as_top_level(block, op));
         if is_crowded {
             self.renumber(op);
         }
-        if let Some(name) = symbol {
-            let (ops, namesakes) = (&self.ops, self.symbols.entry((block, name)).or_default());
-            namesakes.insert(namesakes.partition_point(|&other| ops[other].order < ops[op].order), op);
-        } else if may_be_alias && let Some(name) = self.defined_alias(op) {
-            self.aliases.entry(name).or_default().push(op);
+        if may_have_name {
+            self.file_by_name(block, op);
+        }
+    }
+
+    fn file_by_name(&mut self, block: BlockId, op: OpId) {
+        let (ops, data) = (&self.ops, &self.ops[op]);
+        let comes_earlier = |&other: &OpId| ops[other].is_before(data);
+        if let Some((name, _)) = data.alias() {
+            self.aliases.add(name, op, comes_earlier);
+        } else if let Some(name) = data.attr(Name::SYM_NAME) {
+            let namesakes = self.symbols.entry((block, name)).or_default();
+            namesakes.insert(namesakes.partition_point(comes_earlier), op);
         }
     }
 
@@ -174,7 +198,7 @@ impl Ir {
     /// The alias that `op` defines, if it is such a definition.
     #[inline]
     pub fn defined_alias(&self, op: OpId) -> Option<Name> {
-        self[op].extras().filter(|extras| extras.alias_value.is_some())?.spelling
+        self[op].alias().map(|(name, _)| name)
     }
 
     /// Takes the op out of its block, and returns the block and the op that followed it.
@@ -184,10 +208,15 @@ impl Ir {
         *previous.map_or(&mut self.blocks[block].first, |previous| &mut self.ops[previous].next) = next;
         *next.map_or(&mut self.blocks[block].last, |next| &mut self.ops[next].previous) = previous;
         self.top_level_ops -= u32::from(self.counts_as_top_level(block, op));
-        if let Some(name) = self[op].attr(Name::SYM_NAME) {
-            forget(&mut self.symbols, (block, name), op);
+        if let Some(name) = self[op].attr(Name::SYM_NAME)
+            && let Entry::Occupied(mut namesakes) = self.symbols.entry((block, name))
+        {
+            namesakes.get_mut().retain(|other| *other != op);
+            if namesakes.get().is_empty() {
+                namesakes.remove();
+            }
         } else if let Some(name) = self.defined_alias(op) {
-            forget(&mut self.aliases, name, op);
+            self.aliases.remove(name, op);
         }
         Some((block, next))
     }
@@ -272,6 +301,19 @@ impl Ir {
         self[value].users.push(op);
     }
 
+    /// Gives each unset operand the value that `find` has for its name. Returns whether that was all of the operands.
+    #[inline]
+    pub fn bind_operands(&mut self, op: OpId, mut find: impl FnMut(ValueName) -> Option<ValueId>) -> bool {
+        let mut is_whole = true;
+        for operand in &mut self.ops[op].operands {
+            match operand.value.is_none().then(|| find(operand.spelled)).flatten() {
+                Some(value) => self.values[*operand.value.insert(value)].users.push(op),
+                None => is_whole = false,
+            }
+        }
+        is_whole
+    }
+
     /// Replaces the whole operand list, and returns the old one.
     pub fn set_operands(&mut self, op: OpId, operands: impl IntoIterator<Item = Operand>) -> SmallVec<[Operand; 2]> {
         let old = std::mem::replace(&mut self[op].operands, operands.into_iter().collect());
@@ -303,14 +345,5 @@ impl Ir {
             self.insert_op(block, next, op);
         }
         old
-    }
-}
-
-fn forget<K: Hash + Eq>(table: &mut FxHashMap<K, SmallVec<[OpId; 1]>>, key: K, op: OpId) {
-    if let Entry::Occupied(mut entry) = table.entry(key) {
-        entry.get_mut().retain(|other| *other != op);
-        if entry.get().is_empty() {
-            entry.remove();
-        }
     }
 }

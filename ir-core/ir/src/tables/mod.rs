@@ -3,6 +3,7 @@
 //! Links (order, parents, use lists, symbols, aliases) change only through the methods of [`Ir`], which keep both of
 //! their ends in step. Nothing here recurses, so any depth of nesting is safe.
 
+mod aliases;
 mod arena;
 mod change;
 mod places;
@@ -11,6 +12,7 @@ mod spans;
 
 use std::ops::{Index, IndexMut};
 
+use aliases::Aliases;
 use arena::Arena;
 pub use arena::{BlockId, Id, OpId, RegionId, ValueId};
 pub use rows::*;
@@ -19,7 +21,7 @@ use smallvec::SmallVec;
 pub use spans::Span;
 use spans::Spans;
 
-use crate::{Attr, Context, Location, Name, OpName};
+use crate::{Attr, Name, OpName};
 
 #[derive(Clone)]
 pub struct Ir {
@@ -31,8 +33,7 @@ pub struct Ir {
     spans: Spans,
     /// The ops of a block that have a `sym_name`, by that name.
     symbols: FxHashMap<(BlockId, Attr), SmallVec<[OpId; 1]>>,
-    /// The definitions of each alias, by its name with the `#` or `!`.
-    aliases: FxHashMap<Name, SmallVec<[OpId; 1]>>,
+    aliases: Aliases,
     /// How many ops the root holds directly, definitions aside.
     top_level_ops: u32,
 }
@@ -75,7 +76,7 @@ impl Default for Ir {
             regions: Arena::default(),
             spans: Spans::default(),
             symbols: FxHashMap::default(),
-            aliases: FxHashMap::default(),
+            aliases: Aliases::default(),
             top_level_ops: 0,
         };
         let (region, block) = (ir.create_region(), ir.create_block());
@@ -170,7 +171,7 @@ impl Ir {
     /// Whether `first` comes before `second`, which is in the same block.
     #[inline]
     pub fn is_before(&self, first: OpId, second: OpId) -> bool {
-        self[first].order < self[second].order
+        self[first].is_before(&self[second])
     }
 
     /// `root` and all that it holds, parents first, in layout order.
@@ -194,24 +195,30 @@ impl Ir {
     }
 
     /// The first definition of an alias, such as `#map` or `!pair`.
+    #[inline]
     pub fn alias_definition(&self, name: Name) -> Option<OpId> {
-        self.alias_definitions(name).iter().copied().min_by_key(|&op| self[op].order)
+        self.aliases.definitions(name).first().copied()
     }
 
-    /// In no particular order.
+    /// In text order.
     pub fn alias_definitions(&self, name: Name) -> &[OpId] {
-        self.aliases.get(&name).map_or(&[], |ops| ops)
+        self.aliases.definitions(name)
     }
 
+    /// Whether any alias has more than one definition.
+    pub fn redefines_aliases(&self) -> bool {
+        self.aliases.has_repeats()
+    }
+
+    #[inline]
     pub fn alias_value(&self, name: Name) -> Option<Attr> {
-        self[self.alias_definition(name)?].extras()?.alias_value
+        self[self.alias_definition(name)?].alias().map(|(_, value)| value)
     }
 
-    /// A written location, with a trailing alias looked up.
-    pub fn location(&self, cx: &Context, written: Attr) -> Option<Attr> {
-        match written.as_location(cx) {
-            Some(Location::Alias(name)) => self.alias_value(*name),
-            _ => Some(written),
+    pub fn location(&self, written: WrittenLocation) -> Option<Attr> {
+        match written {
+            WrittenLocation::Inline(location) => Some(location),
+            WrittenLocation::Alias(name) => self.alias_value(name),
         }
     }
 
@@ -227,7 +234,7 @@ impl Ir {
             regions: self.regions.fork(number, forks),
             spans: Spans::default(),
             symbols: FxHashMap::default(),
-            aliases: FxHashMap::default(),
+            aliases: Aliases::default(),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Between rows and places in the text.
 
 use super::*;
-use crate::{Shift, TextRange};
+use crate::{Context, Shift, TextRange};
 
 impl Ir {
     /// Unset for an op that is not in the text.

@@ -38,8 +38,7 @@ pub struct OpData {
     pub indent: Option<u8>,
     /// Where its name is written.
     pub name_range: TextRange,
-    /// A written `loc(...)`.
-    pub location: Option<Attr>,
+    pub location: Option<WrittenLocation>,
     pub(super) parent: Option<BlockId>,
     pub(super) previous: Option<OpId>,
     pub(super) next: Option<OpId>,
@@ -51,18 +50,33 @@ pub struct OpData {
     pub(super) extras: Option<Box<Extras>>,
 }
 
+/// A trailing `loc(...)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum WrittenLocation {
+    Inline(Attr),
+    /// It may be defined later, so [`super::Ir::location`] looks it up.
+    Alias(Name),
+}
+
+/// What an op has only if it is in the text.
+#[derive(Clone, Copy, Default)]
+pub struct Writing {
+    pub flags: OpFlags,
+    pub indent: Option<u8>,
+    pub name_range: TextRange,
+    pub location: Option<WrittenLocation>,
+}
+
 /// What most ops lack.
 #[derive(Clone, Debug, Default)]
 pub struct Extras {
     pub(super) results: Vec<ValueId>,
     pub(super) regions: SmallVec<[RegionId; 4]>,
     pub successors: Vec<Successor>,
-    /// The name of an unregistered op, the name that an alias defines, or the text of a `{-# #-}` block.
+    /// The name of an unregistered op, or the text of a `{-# #-}` block.
     pub spelling: Option<Name>,
     /// The `<...>` of an unregistered op. A registered op's properties are among its attributes.
     pub properties: Option<Attr>,
-    /// What an alias defines. A type alias holds a type attribute.
-    pub alias_value: Option<Attr>,
     /// The names in the header of a guessed op, which its regions may use as arguments.
     pub tentative: Vec<ValueId>,
 }
@@ -95,10 +109,23 @@ impl OpData {
 
     /// The full name, of an unregistered op too. For messages, not for dispatch.
     pub fn name_text<'a>(&self, cx: &'a Context) -> &'a str {
-        self.extras().and_then(|extras| extras.spelling).map_or(self.name.text(), |name| name.text(cx))
+        let spelling = self.alias().map(|(name, _)| name).or_else(|| self.extras()?.spelling);
+        spelling.map_or_else(|| self.name.text(), |name| name.text(cx))
     }
 
-    /// Inherent and discardable attributes alike, in no particular order.
+    /// The alias that it defines, and its value. That of a type alias is a type attribute.
+    #[inline]
+    pub fn alias(&self) -> Option<NamedAttr> {
+        if self.name == OpName::DEFINITION { self.attrs.first().copied() } else { None }
+    }
+
+    /// Whether it comes before `other`, which is in the same block.
+    #[inline]
+    pub fn is_before(&self, other: &OpData) -> bool {
+        self.order < other.order
+    }
+
+    /// Inherent and discardable attributes alike, in no particular order. The definition of an alias has that as its one.
     #[inline]
     pub fn attrs(&self) -> &[NamedAttr] {
         &self.attrs
@@ -196,6 +223,11 @@ pub struct ValueData {
 }
 
 impl ValueData {
+    #[inline]
+    pub(super) fn new(ty: Type, owner: Owner, index: u32, spelled: ValueName) -> Self {
+        Self { ty, owner, index, spelled, redefines: None, users: SmallVec::new() }
+    }
+
     /// An entry for each use, in no particular order.
     pub fn users(&self) -> &[OpId] {
         &self.users
@@ -227,7 +259,7 @@ pub struct BlockData {
     pub(super) last: Option<OpId>,
     pub(super) arguments: SmallVec<[ValueId; 4]>,
     /// The locations written on arguments, by argument.
-    pub argument_locations: Vec<(ValueId, Attr)>,
+    pub argument_locations: Vec<(ValueId, WrittenLocation)>,
 }
 
 impl BlockData {

@@ -47,7 +47,7 @@ impl<'a> Op<'a> {
     }
 
     pub fn dialect(self) -> &'a str {
-        self.name_text().split_once('.').map_or("", |(dialect, _)| dialect)
+        crate::dialect_prefix(self.name_text()).unwrap_or_default()
     }
 
     #[inline]
@@ -85,14 +85,13 @@ impl<'a> Op<'a> {
         self.view.ir.name_range(self.id)
     }
 
-    #[inline]
     /// Its written `loc(...)`, through any alias.
     pub fn location(self) -> Option<Attr> {
         let written = self.data.location?;
-        if let Some(&crate::Location::Alias(alias)) = written.as_location(self.cx()) {
+        if let crate::WrittenLocation::Alias(alias) = written {
             self.view.record(super::Read::Alias(alias));
         }
-        self.view.ir.location(self.cx(), written)
+        self.view.ir.location(written)
     }
 
     #[inline]

@@ -1,11 +1,10 @@
 //! Copying a few ops of a module into an IR of their own, so that a pipeline can run on them alone.
 
-use ir::{BlockId, Context, Ir, NewOp, OpId, Operand, RegionId, Successor, ValueId};
+use ir::{BlockId, Ir, NewOp, OpId, Operand, RegionId, Successor, ValueId};
 use rustc_hash::FxHashMap;
 
 /// A copy of a module with only some of its ops. They keep their places in the text, but not their ids.
 pub struct Excerpt<'a> {
-    cx: &'a Context,
     source: &'a Ir,
     ir: Ir,
     body: BlockId,
@@ -17,10 +16,10 @@ pub struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     /// The top module of `source`, with its attributes and no ops.
-    pub fn new(cx: &'a Context, source: &'a Ir) -> Self {
+    pub fn new(source: &'a Ir) -> Self {
         let ir = Ir::default();
         let (body, (values, blocks, forward_uses)) = (ir.root_block(), Default::default());
-        let mut excerpt = Self { cx, source, ir, body, values, blocks, forward_uses };
+        let mut excerpt = Self { source, ir, body, values, blocks, forward_uses };
         let module = excerpt.shell(source.top_module(), body);
         excerpt.body = excerpt.ir.blocks_of(module).next().unwrap_or(body);
         excerpt
@@ -62,7 +61,7 @@ impl<'a> Excerpt<'a> {
         let op = self.ir.create_op(new);
         let copy = &mut self.ir[op];
         (copy.flags, copy.name_range) = (data.flags, data.name_range);
-        copy.location = data.location.and_then(|written| source.location(self.cx, written));
+        copy.location = data.location.and_then(|written| source.location(written)).map(ir::WrittenLocation::Inline);
         if let Some(extras) = data.extras() {
             (copy.extras_mut().spelling, copy.extras_mut().properties) = (extras.spelling, extras.properties);
         }

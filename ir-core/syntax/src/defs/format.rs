@@ -10,6 +10,12 @@ pub(super) struct DefFormat {
     pub elements: Vec<Element>,
 }
 
+impl DefFormat {
+    pub fn ends_with(&self, token: Tok) -> bool {
+        self.elements.last().is_some_and(|last| matches!(last.kind, ElementKind::Literal(kind, _) if kind == token))
+    }
+}
+
 pub(super) struct Element {
     pub kind: ElementKind,
     /// Whether a blank is printed first. As in MLIR, this follows from the format alone.

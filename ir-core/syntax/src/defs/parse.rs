@@ -19,6 +19,11 @@ impl Parser<'_> {
 
     /// As [`Parser::stripped_type`]. `ty` is the type that the context gives the attribute.
     pub fn stripped_attr(&mut self, def: DefName, ty: Option<Type>) -> Parsed<Attr> {
+        let body = &self.syntax.hooks.defs.syntax_of::<Attr>(self.cx, def).body;
+        if ty.is_none() && self.at(Tok::Less) && matches!(body, Body::Format(format) if format.ends_with(Tok::Greater))
+        {
+            return self.repeated_attr(Some(def), |p| p.stripped(def, None));
+        }
         self.stripped(def, ty)
     }
 

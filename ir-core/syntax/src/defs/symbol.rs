@@ -28,6 +28,10 @@ impl<'a> Parser<'a> {
 
     /// At a `#name`: an alias or a dialect's attribute. `ty` is the type that the context gives it.
     pub(crate) fn extended_attr(&mut self, ty: Option<Type>) -> Parsed<Attr> {
+        if ty.is_some() { self.new_extended_attr(ty) } else { self.repeated_attr(None, |p| p.new_extended_attr(None)) }
+    }
+
+    fn new_extended_attr(&mut self, ty: Option<Type>) -> Parsed<Attr> {
         let cx = self.cx;
         let attr: Attr = match self.symbol()? {
             Some(symbol) => {
@@ -62,7 +66,7 @@ impl<'a> Parser<'a> {
     /// Consumes a dialect's symbol, but not an alias.
     fn symbol(&mut self) -> Parsed<Option<Symbol<'a>>> {
         let (name, identifier) = (self.range(), &self.spelling()[1..]);
-        let pretty = identifier.split_once('.');
+        let pretty = ir::dialect_prefix(identifier).map(|dialect| (dialect, &identifier[dialect.len() + 1..]));
         let has_body = self.text_from(name.end).starts_with('<');
         if pretty.is_none() && !has_body {
             return Ok(None);

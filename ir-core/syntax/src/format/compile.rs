@@ -26,7 +26,11 @@ impl OpFormat {
         }
         spacing::lay_out(&mut elements);
         let terminator = spec.find_trait("SingleBlockImplicitTerminator").and_then(|found| found.arguments.first());
+        let Seen { regions, successors, .. } = &compiler.seen;
+        let is_nested = |operand: &ir::spec::ValueSpec| Count::of(&operand.arity) == Count::Nested;
         Ok(OpFormat {
+            has_regions_or_successors: regions[..] != [false] || successors[..] != [false],
+            has_operand_sizes: info.traits.contains(ir::Traits::SIZED_OPERANDS) || spec.operands.iter().any(is_nested),
             has_prop_dict: elements.iter().any(|element| matches!(element.item, Item::PropDict)),
             elements,
             resolution: Resolution::new(info, &compiler.seen, hooks)?,

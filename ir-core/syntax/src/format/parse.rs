@@ -50,7 +50,7 @@ impl Spelled {
 
 impl Parts {
     #[inline]
-    fn prepare(&mut self, op: &OpState<'_>) {
+    fn prepare(&mut self, format: &OpFormat, op: &OpState<'_>) {
         let spec: &OpSpec = &op.info.spec;
         for values in at_least(&mut self.values, all_operands(spec) + 2) {
             values.uses.clear();
@@ -59,8 +59,10 @@ impl Parts {
             values.place = op.name_range;
         }
         at_least(&mut self.attrs, spec.attributes.len()).fill(None);
-        at_least(&mut self.regions, spec.regions.len() + 1).iter_mut().for_each(Vec::clear);
-        at_least(&mut self.successors, spec.successors.len() + 1).iter_mut().for_each(Vec::clear);
+        if format.has_regions_or_successors {
+            at_least(&mut self.regions, spec.regions.len() + 1).iter_mut().for_each(Vec::clear);
+            at_least(&mut self.successors, spec.successors.len() + 1).iter_mut().for_each(Vec::clear);
+        }
     }
 }
 
@@ -90,7 +92,7 @@ impl Parser<'_> {
 impl OpFormat {
     pub fn parse<'a>(&'a self, p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         let mut parts = p.scratch.formats.spare.pop().unwrap_or_default();
-        parts.prepare(op);
+        parts.prepare(self, op);
         let mut reader = Reader { format: self, p, op, parts: &mut parts, properties: None };
         let result = reader.elements(&self.elements).and_then(|()| reader.resolve());
         p.scratch.formats.spare.push(parts);
@@ -108,44 +110,60 @@ pub(super) struct Reader<'r, 'a> {
 }
 
 impl<'a> Reader<'_, 'a> {
+    /// What nearly every format is made of is read here, and the rest out of line.
     fn elements(&mut self, elements: &'a [Element]) -> Parsed {
         for Element { item, .. } in elements {
             match item {
                 Item::Token(token) => self.p.expect(*token)?,
-                Item::Keyword(keyword) => self.p.expect_keyword(keyword)?,
                 Item::Blank(_) | Item::Newline => {}
-                Item::Attr(variable) => self.parts.attrs[variable.index] = variable.parse(self.p, self.op.info)?,
-                Item::Flag(index) => self.parts.attrs[*index] = Some(Attr::UNIT),
                 Item::Operands(group) => self.operands(*group)?,
                 Item::Types(group, None) => self.types(*group)?,
-                Item::Types(group, Some(class)) => self.parts.values[group.index].types.push(match class {
-                    TypeClass::Def(def) => self.p.stripped_type(*def)?,
-                    TypeClass::Builtin(class) => self.p.type_of_class(class)?,
-                    TypeClass::Native => self.p.in_full_or_give_up(Tok::Bang, Parser::ty)?,
-                }),
-                Item::FunctionalType(inputs, results) => {
-                    let types = self.p.signature()?;
-                    self.parts.values[inputs.index].types.extend_from_slice(&types.0);
-                    self.parts.values[results.index].types.extend_from_slice(&types.1);
-                }
-                Item::Regions(group) => self.regions(*group)?,
-                Item::Successors(group) => self.successors(*group)?,
                 Item::AttrDict { has_keyword: false } => self.p.checked_attr_dict(self.op)?,
-                Item::AttrDict { has_keyword: true } => {
-                    let place = self.p.range();
-                    self.p.optional_attr_dict_with_keyword(self.op)?;
-                    self.p.check_inherent_attrs(self.op, place)?;
-                }
-                Item::PropDict if self.p.eat(Tok::Less) => {
-                    self.properties = Some(self.p.attr()?);
-                    self.p.expect(Tok::Greater)?;
-                }
-                // MLIR still asks for the required properties, even if `attr-dict` has them.
-                Item::PropDict => self.properties = Some(self.p.cx.dictionary_attr([])),
-                Item::Custom(custom) => self.custom(custom)?,
-                Item::Optional(group) => self.optional_group(group)?,
-                Item::Clauses(clauses) => self.clauses(clauses)?,
+                Item::Optional(group) if group.is_ruled_out(self.p.peek()) => {}
+                _ => self.element(item)?,
             }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn element(&mut self, item: &'a Item) -> Parsed {
+        match item {
+            Item::Token(_)
+            | Item::Blank(_)
+            | Item::Newline
+            | Item::Operands(_)
+            | Item::Types(_, None)
+            | Item::AttrDict { has_keyword: false } => unreachable!("`elements` reads these"),
+            Item::Keyword(keyword) => self.p.expect_keyword(keyword)?,
+            Item::Attr(variable) => self.parts.attrs[variable.index] = variable.parse(self.p, self.op.info)?,
+            Item::Flag(index) => self.parts.attrs[*index] = Some(Attr::UNIT),
+            Item::Types(group, Some(class)) => self.parts.values[group.index].types.push(match class {
+                TypeClass::Def(def) => self.p.stripped_type(*def)?,
+                TypeClass::Builtin(class) => self.p.type_of_class(class)?,
+                TypeClass::Native => self.p.in_full_or_give_up(Tok::Bang, Parser::ty)?,
+            }),
+            Item::FunctionalType(inputs, results) => {
+                let types = self.p.signature()?;
+                self.parts.values[inputs.index].types.extend_from_slice(&types.0);
+                self.parts.values[results.index].types.extend_from_slice(&types.1);
+            }
+            Item::Regions(group) => self.regions(*group)?,
+            Item::Successors(group) => self.successors(*group)?,
+            Item::AttrDict { has_keyword: true } => {
+                let place = self.p.range();
+                self.p.optional_attr_dict_with_keyword(self.op)?;
+                self.p.check_inherent_attrs(self.op, place)?;
+            }
+            Item::PropDict if self.p.eat(Tok::Less) => {
+                self.properties = Some(self.p.attr()?);
+                self.p.expect(Tok::Greater)?;
+            }
+            // MLIR still asks for the required properties, even if `attr-dict` has them.
+            Item::PropDict => self.properties = Some(self.p.cx.dictionary_attr([])),
+            Item::Custom(custom) => self.custom(custom)?,
+            Item::Optional(group) => self.optional_group(group)?,
+            Item::Clauses(clauses) => self.clauses(clauses)?,
         }
         Ok(())
     }
@@ -280,5 +298,18 @@ impl<'a> Reader<'_, 'a> {
             self.elements(&clauses[number][1..])?;
         }
         Ok(())
+    }
+}
+
+impl Optional {
+    /// Whether the next token alone shows that there is nothing to read.
+    #[inline]
+    fn is_ruled_out(&self, next: Tok) -> bool {
+        self.otherwise.is_empty()
+            && match self.then.first().map(|element| &element.item) {
+                Some(Item::Token(token)) => next != *token,
+                Some(Item::Keyword(_)) => next != Tok::Word,
+                _ => false,
+            }
     }
 }

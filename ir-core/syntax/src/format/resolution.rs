@@ -75,7 +75,7 @@ impl Resolution {
         let results = if seen.types[all + 1] {
             Results::All
         } else if is_hand_written && !spec.results.is_empty() && !seen.types[spec.operands.len()..all].contains(&true) {
-            Results::Inferred(hooks.inference.get(info.name).copied())
+            Results::Inferred(hooks.inference.last(info.name))
         } else {
             Results::Each
         };

@@ -32,7 +32,7 @@ impl<'a> Reader<'_, 'a> {
     #[inline]
     pub fn resolve(&mut self) -> Parsed {
         let spec = &self.op.info.spec;
-        if !spec.regions.is_empty() || !spec.successors.is_empty() {
+        if self.format.has_regions_or_successors {
             self.add_regions_and_successors();
         }
         if !self.op.new.attrs.is_empty() {
@@ -63,6 +63,7 @@ impl<'a> Reader<'_, 'a> {
         }
     }
 
+    #[inline(never)]
     fn add_regions_and_successors(&mut self) {
         let spec = &self.op.info.spec;
         self.op.new.regions.extend_from_slice(&self.parts.regions[spec.regions.len()]);
@@ -84,17 +85,45 @@ impl<'a> Reader<'_, 'a> {
             self.add_operands_together()?;
         } else {
             for (index, (_, source)) in resolution.values[..spec.operands.len()].iter().enumerate() {
-                let found = self.find(index, source)?;
-                let Spelled { uses, place, .. } = &self.parts.values[index];
-                match found {
-                    Found::Each(ty) => self.op.add_operands(uses, ty),
-                    _ => self.p.add_typed_operands(self.op, uses, found.as_slice(&self.parts.values), *place)?,
+                let own = &self.parts.values[index];
+                match (&own.uses[..], self.only_type(own, source)) {
+                    (&[spelled], Some(ty)) => self.op.add_operand(spelled, ty),
+                    ([], _) if own.types.is_empty() && matches!(source, Source::Written | Source::Built(_)) => {}
+                    _ => self.add_operand_group(index, source)?,
                 }
             }
         }
-        if resolution.has_all_operands {
-            return Ok(());
+        if self.format.has_operand_sizes && !resolution.has_all_operands {
+            self.add_operand_sizes();
         }
+        Ok(())
+    }
+
+    /// The type of a group, if the text has just one for it.
+    #[inline(always)]
+    fn only_type(&self, own: &Spelled, source: &Source) -> Option<Type> {
+        let types = match source {
+            Source::Written => &own.types,
+            Source::Same(from) => &self.parts.values[from.index].types,
+            _ => return None,
+        };
+        if let [ty] = types[..] { Some(ty) } else { None }
+    }
+
+    #[inline(never)]
+    fn add_operand_group(&mut self, index: usize, source: &'a Source) -> Parsed {
+        let found = self.find(index, source)?;
+        let Spelled { uses, place, .. } = &self.parts.values[index];
+        match found {
+            Found::Each(ty) => self.op.add_operands(uses, ty),
+            _ => self.p.add_typed_operands(self.op, uses, found.as_slice(&self.parts.values), *place)?,
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_operand_sizes(&mut self) {
+        let spec = &self.op.info.spec;
         let groups = || self.parts.values.iter().zip(&spec.operands);
         let mut sizes = smallvec::SmallVec::<[(Name, Attr); 2]>::new();
         if self.op.info.traits.contains(Traits::SIZED_OPERANDS) {
@@ -107,10 +136,10 @@ impl<'a> Reader<'_, 'a> {
             }
         }
         sizes.into_iter().for_each(|(name, value)| self.add_unless_written(name, value));
-        Ok(())
     }
 
     /// For a format with `operands` or `type(operands)`, which pairs the whole lists.
+    #[inline(never)]
     fn add_operands_together(&mut self) -> Parsed {
         let (resolution, spec) = (&self.format.resolution, &self.op.info.spec);
         let all = all_operands(spec);
@@ -139,6 +168,18 @@ impl<'a> Reader<'_, 'a> {
     #[inline]
     fn add_results(&mut self) -> Parsed {
         let first = self.op.info.spec.operands.len();
+        if let [(_, source)] = &self.format.resolution.values[first..]
+            && let Some(ty) = self.only_type(&self.parts.values[first], source)
+            && !self.op.info.traits.contains(Traits::SIZED_RESULTS)
+        {
+            self.op.add_result(ty);
+            return Ok(());
+        }
+        self.add_result_groups(first)
+    }
+
+    #[inline(never)]
+    fn add_result_groups(&mut self, first: usize) -> Parsed {
         let mut sizes = smallvec::SmallVec::<[usize; 4]>::new();
         for (index, (count, source)) in self.format.resolution.values.iter().enumerate().skip(first) {
             let found = match source {
@@ -162,6 +203,7 @@ impl<'a> Reader<'_, 'a> {
         Some(transformer.transform_type(self.p.cx, self.op.new.operands.get(*group)?.written_type))
     }
 
+    #[inline(never)]
     fn infer_results(&mut self, infer: Option<InferResults>) -> Parsed {
         let (info, new) = (self.op.info, &self.op.new);
         let operands: Types = new.operands.iter().map(|operand| operand.written_type).collect();

@@ -1,5 +1,7 @@
 //! The rules of scope, applied to definitions and uses in text order.
 
+use std::num::NonZeroU32;
+
 use ir::{BlockId, Ir, Name, OpId, Owner, ValueId, ValueName};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -15,8 +17,23 @@ pub(crate) struct Binder {
 /// The heads of two linked lists.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    definition: Option<u32>,
-    waiting: Option<u32>,
+    definition: Option<Link>,
+    waiting: Option<Link>,
+}
+
+/// An index, counted from 1 so that a missing one takes no room. A unit can have a million names.
+#[derive(Clone, Copy)]
+struct Link(NonZeroU32);
+
+impl Link {
+    /// To the item that is pushed next.
+    fn behind<T>(items: &[T]) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(items.len() as u32))
+    }
+
+    fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
 }
 
 struct Definition {
@@ -24,14 +41,14 @@ struct Definition {
     position: u32,
     scope_end: u32,
     is_tentative: bool,
-    hides: Option<u32>,
+    hides: Option<Link>,
 }
 
 struct Waiting {
     op: OpId,
     operand: u32,
     is_bound: bool,
-    next: Option<u32>,
+    next: Option<Link>,
 }
 
 /// What the regions around a block mean for the names in it.
@@ -69,20 +86,27 @@ impl Binder {
     /// Binds the names in a new unit, and lists the ops with an operand that it does not define. The unit's own
     /// results are not part of it.
     pub fn resolve_unit(&mut self, ir: &mut Ir, unit: OpId, unbound: &mut Vec<OpId>) {
-        self.resolve_op(ir, unit, Scope::OUTERMOST);
+        self.resolve_op(ir, unit, true, Scope::OUTERMOST);
         unbound.extend(self.finish().map(|(op, _)| op));
     }
 
     /// MLIR resolves an op's operands after its regions.
-    fn resolve_op(&mut self, ir: &mut Ir, op: OpId, scope: Scope) -> u32 {
-        let Some(span) = ir.span(op) else { return 0 };
-        if !ir[op].regions().is_empty() || !ir[op].tentative().is_empty() {
+    #[inline(always)]
+    fn resolve_op(&mut self, ir: &mut Ir, op: OpId, has_extras: bool, scope: Scope) -> u32 {
+        let Some(end) = ir.span(op).map(|span| span.range.end) else { return 0 };
+        if has_extras {
             stacker::maybe_grow(64 << 10, 1 << 20, || self.resolve_regions(ir, op, scope));
         }
-        for operand in 0..ir[op].operands().len() {
-            self.bind(ir, op, operand, span.range.end, scope);
+        // Nearly every use is of a single value that is defined by now.
+        if !ir.bind_operands(op, |spelled| self.latest(spelled.name, end, scope).filter(|_| spelled.number == 0)) {
+            (0..ir[op].operands().len()).for_each(|operand| self.bind(ir, op, operand, end, scope));
         }
-        span.range.end
+        end
+    }
+
+    #[inline]
+    fn latest(&mut self, name: Name, position: u32, scope: Scope) -> Option<ValueId> {
+        Some(lookup(&self.definitions, self.slots.get_mut(&name)?, position, scope.visible_from)?.value)
     }
 
     fn resolve_regions(&mut self, ir: &mut Ir, op: OpId, outer: Scope) {
@@ -99,16 +123,21 @@ impl Binder {
             }
             let mut next = ir[block].first();
             while let Some(op) = next {
-                let end = self.resolve_op(ir, op, scope);
-                for index in 0..ir[op].results().len() {
+                let data = &ir[op];
+                let (has_extras, first_result) = (data.extras().is_some(), data.results().first().copied());
+                next = data.next();
+                let end = self.resolve_op(ir, op, has_extras, scope);
+                if let Some(first) = first_result {
+                    self.define(ir, first, end, scope);
+                }
+                for index in 1..if has_extras { ir[op].results().len() } else { 0 } {
                     self.define(ir, ir[op].results()[index], end, scope);
                 }
-                next = ir[op].next();
             }
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn define(&mut self, ir: &mut Ir, value: ValueId, position: u32, scope: Scope) {
         let (spelled, owner) = (ir[value].spelled, ir[value].owner);
         if !spelled.is_written() || spelled.number > 0 {
@@ -122,28 +151,26 @@ impl Binder {
         };
         ir[value].redefines =
             earlier.filter(|earlier| !is_tentative && !earlier.is_tentative).map(|earlier| earlier.value);
-        let hides = slot.definition.replace(self.definitions.len() as u32);
+        let hides = slot.definition.replace(Link::behind(&self.definitions));
         self.definitions.push(Definition { value, position, scope_end, is_tentative, hides });
         let mut next = if is_tentative { None } else { slot.waiting.take() };
-        while let Some(waiting) = next.map(|index| &mut self.waiting[index as usize]) {
+        while let Some(waiting) = next.map(|link| &mut self.waiting[link.index()]) {
             let operand = waiting.operand as usize;
             bind_to_group(ir, waiting.op, operand, ir[waiting.op].operands()[operand].spelled, value);
             (waiting.is_bound, next) = (true, waiting.next);
         }
     }
 
-    #[inline]
     pub(super) fn bind(&mut self, ir: &mut Ir, op: OpId, operand: usize, position: u32, scope: Scope) {
         let spelled = ir[op].operands()[operand].spelled;
         if !spelled.is_written() {
             return;
         }
-        let slot = self.slots.get_mut(&spelled.name);
-        match slot.and_then(|slot| lookup(&self.definitions, slot, position, scope.visible_from)) {
-            Some(definition) => bind_to_group(ir, op, operand, spelled, definition.value),
+        match self.latest(spelled.name, position, scope) {
+            Some(value) => bind_to_group(ir, op, operand, spelled, value),
             None => {
                 let slot = self.slots.entry(spelled.name).or_default();
-                let next = slot.waiting.replace(self.waiting.len() as u32);
+                let next = slot.waiting.replace(Link::behind(&self.waiting));
                 self.waiting.push(Waiting { op, operand: operand as u32, is_bound: false, next });
             }
         }
@@ -163,7 +190,7 @@ impl Binder {
 /// The latest definition in scope. A tentative one counts only if there is no other.
 #[inline]
 fn lookup<'d>(definitions: &'d [Definition], slot: &mut Slot, position: u32, from: u32) -> Option<&'d Definition> {
-    let at = |index: Option<u32>| index.map(|index| &definitions[index as usize]);
+    let at = |link: Option<Link>| link.map(|link| &definitions[link.index()]);
     while let Some(ended) = at(slot.definition).filter(|definition| definition.scope_end < position) {
         slot.definition = ended.hides;
     }

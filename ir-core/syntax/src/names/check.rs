@@ -1,41 +1,47 @@
 //! The errors that MLIR's parser gives about names. We find them after parsing, one op at a time.
 
-use ir::{Attr, Diagnostic, Location, Note, Op, OpFlags, OpId, Operand, Owner, Read, Rule, TextRange, ValueId, View};
+use ir::{
+    Diagnostic, Name, Note, Op, OpFlags, OpName, Operand, Owner, Read, Rule, TextRange, ValueId, View, WrittenLocation,
+};
 
 const PRIOR_USE: &str = "prior use here";
 
 /// Undefined values are not an op's business, but that of [`super::Names::undefined_values`].
 /// Returns whether each operand is what its text says, without which the op cannot be verified.
 #[inline]
-pub fn check_names<'a>(view: &'a View<'a>, id: OpId) -> bool {
-    let (ir, data) = (view.ir, &view.ir[id]);
+pub fn check_names(op: Op<'_>) -> bool {
+    let (view, ir, data) = (op.view, op.view.ir, op.data());
     if data.flags.contains(OpFlags::BROKEN) {
         return true;
     }
-    let is_wrong = |operand: &&Operand| {
-        operand.value.is_some_and(|value| {
-            operand.written_type.differs_from(ir[value].ty) || operand.spelled.number != ir[value].spelled.number
-        })
+    let is_wrong = |operand: &Operand| {
+        let value = operand.value.map(|value| &ir[value]);
+        value.is_some_and(|it| operand.written_type.differs_from(it.ty) || operand.spelled.number != it.spelled.number)
     };
-    let wrong = data.operands().iter().filter(is_wrong).min_by_key(|operand| operand.spelled.offset);
-    if let Some(operand) = wrong {
-        check_use(view.op(id), operand);
+    let has_wrong_use = data.operands().iter().any(is_wrong);
+    if has_wrong_use {
+        let first = data.operands().iter().filter(|it| is_wrong(it)).min_by_key(|operand| operand.spelled.offset);
+        first.and_then(|operand| check_use(op, operand));
     }
     data.results().iter().for_each(|&value| check_definition(view, value));
-    if let Some(location) = data.location {
-        check_location(view.op(id), location);
+    if let Some(WrittenLocation::Alias(alias)) = data.location {
+        check_location(op, alias);
     }
-    if data.extras().is_some() {
-        check_rare_parts(view.op(id));
+    if data.extras().is_some() || (data.name == OpName::DEFINITION && ir.redefines_aliases()) {
+        check_rare_parts(op);
     }
-    wrong.is_none()
+    !has_wrong_use
 }
 
 fn check_rare_parts(op: Op<'_>) {
     let (view, ir, cx) = (op.view, op.view.ir, op.cx());
     for block in ir.blocks_of(op.id) {
         ir[block].arguments().iter().for_each(|&value| check_definition(view, value));
-        ir[block].argument_locations.iter().for_each(|&(_, location)| check_location(op, location));
+        for &(_, location) in &ir[block].argument_locations {
+            if let WrittenLocation::Alias(alias) = location {
+                check_location(op, alias);
+            }
+        }
     }
     let undefined = op.data().successors().iter().find(|successor| successor.block.is_none());
     if let Some(successor) = undefined.filter(|_| !op.data().is_guessed()) {
@@ -43,7 +49,7 @@ fn check_rare_parts(op: Op<'_>) {
         let range = TextRange::at(ir.start_of(op.id) + successor.offset, name.len());
         view.push(Diagnostic::new(Rule::UndefinedBlock, range, format!("reference to an undefined block '{name}'")));
     }
-    if let Some(alias) = ir.defined_alias(op.id).filter(|&alias| ir.alias_definitions(alias).len() > 1)
+    if let Some(alias) = ir.defined_alias(op.id)
         && let Some(first) = ir.alias_definition(alias).filter(|&first| first != op.id)
     {
         let (sigil, name) = alias.text(cx).split_at(1);
@@ -137,9 +143,8 @@ fn report_redefinition(view: &View<'_>, value: ValueId, earlier: ValueId) {
     view.push(Diagnostic::new(Rule::Redefinition, range, message).with_note(ir.value_range(cx, earlier), note));
 }
 
-fn check_location(op: Op<'_>, location: Attr) {
+fn check_location(op: Op<'_>, alias: Name) {
     let cx = op.cx();
-    let Some(&Location::Alias(alias)) = location.as_location(cx) else { return };
     op.view.record(Read::Alias(alias));
     let message = match op.view.ir.alias_value(alias) {
         None => format!("operation location alias was never defined: {}", alias.text(cx)),
@@ -149,7 +154,12 @@ fn check_location(op: Op<'_>, location: Attr) {
         Some(_) => return,
     };
     // An op's own location is the last thing in its text, before a `)`.
-    let end = op.view.ir.span(op.id).map(|span| span.range.end - 1).filter(|_| op.data().location == Some(location));
+    let end = op
+        .view
+        .ir
+        .span(op.id)
+        .map(|span| span.range.end - 1)
+        .filter(|_| op.data().location == Some(WrittenLocation::Alias(alias)));
     let range = end.map_or(op.range(), |end| TextRange::new(end - alias.text(cx).len() as u32, end));
     op.view.push(Diagnostic::new(Rule::UndefinedAlias, range, message));
 }

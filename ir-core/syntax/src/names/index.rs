@@ -69,6 +69,10 @@ impl Names {
 
     /// To be called once a parsed `op` is in its block.
     pub fn add(&mut self, cx: &Context, ir: &Ir, op: OpId) {
+        // A file can have an alias for each op.
+        if ir[op].alias().is_some() && !ir[op].is_guessed() {
+            return;
+        }
         let unit = self.unit_around(ir, op);
         self.for_each_outside_units(ir, op, |names, op| {
             let is_unit = unit == ir.root() && is_unit(cx, ir, op);

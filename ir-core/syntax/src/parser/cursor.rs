@@ -76,6 +76,12 @@ impl<'a> Parser<'a> {
         &self.text[range.moved(self.base.wrapping_neg()).bytes()]
     }
 
+    /// As [`Parser::slice`], without its search for the bounds of characters.
+    #[inline]
+    pub(super) fn bytes(&self, range: TextRange) -> &'a [u8] {
+        &self.text.as_bytes()[range.moved(self.base.wrapping_neg()).bytes()]
+    }
+
     /// Consumes the current token, and returns its text.
     #[inline]
     pub fn bump(&mut self) -> &'a str {
@@ -87,12 +93,22 @@ impl<'a> Parser<'a> {
     /// Goes on from `offset` as if a token had ended there. It may be inside a token, as in `4xf32`.
     pub fn seek(&mut self, offset: u32) {
         self.last_end = offset;
-        self.token = self.token_after(offset);
+        let Some(token) = lexer::common_token(self.text.as_bytes(), (offset - self.base) as usize) else {
+            return self.read_any_token();
+        };
+        self.token = Token { kind: token.kind, range: token.range.moved(self.base) };
+        self.examine(self.token.range.end);
     }
 
-    #[inline(always)]
+    /// Out of line, so that `seek` calls nothing that it has to come back from.
+    #[inline(never)]
+    fn read_any_token(&mut self) {
+        self.token = self.token_after(self.last_end);
+    }
+
+    #[inline]
     pub(super) fn token_after(&mut self, offset: u32) -> Token {
-        let (token, examined) = lexer::examine_token(self.text, (offset - self.base) as usize);
+        let (token, examined) = lexer::any_token(self.text, (offset - self.base) as usize);
         self.examine(examined as u32 + self.base);
         Token { kind: token.kind, range: token.range.moved(self.base) }
     }
@@ -165,7 +181,9 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub fn at_keyword(&self, keyword: &str) -> bool {
-        self.at(Tok::Word) && self.token.range.len() as usize == keyword.len() && self.spelling() == keyword
+        self.at(Tok::Word)
+            && self.token.range.len() as usize == keyword.len()
+            && self.bytes(self.range()) == keyword.as_bytes()
     }
 
     #[inline]
@@ -211,10 +229,21 @@ impl<'a> Parser<'a> {
     }
 
     /// Interns a name without taking the context's lock each time.
-    #[inline]
     pub fn name(&mut self, text: &'a str) -> Name {
-        let known = Name::numbered(text).or_else(|| self.known_names.get(text));
-        known.unwrap_or_else(|| self.known_names.insert(text, self.cx.name(text)))
+        self.known_name(text.as_bytes()).unwrap_or_else(|| self.new_name(text))
+    }
+
+    #[inline(always)]
+    pub(super) fn known_name(&self, text: &'a [u8]) -> Option<Name> {
+        match Name::numbered(text) {
+            None => self.known_names.get(text),
+            numbered => numbered,
+        }
+    }
+
+    #[cold]
+    pub(super) fn new_name(&mut self, text: &'a str) -> Name {
+        self.known_names.insert(text.as_bytes(), self.cx.name(text))
     }
 
     /// Items with commas between them.
@@ -348,6 +377,7 @@ impl<'a> Parser<'a> {
     /// Notes text that MLIR accepts and ignores. An op keeps its first warning.
     #[cold]
     pub fn warn(&mut self, diagnostic: Diagnostic) {
+        self.note_unrepeatable();
         self.attempt.warning.get_or_insert(Box::new(diagnostic));
     }
 
@@ -363,8 +393,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn line_breaks_between(&self, end: u32, token: Token) -> bool {
-        let between = TextRange::new(end, token.range.start).moved(self.base.wrapping_neg());
-        self.text.as_bytes()[between.bytes()].iter().any(|byte| matches!(byte, b'\n' | b'\r'))
+        self.bytes(TextRange::new(end, token.range.start)).iter().any(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// The number of blanks before `token`, if it is the first on its line.

@@ -36,9 +36,10 @@ impl<'a> Parser<'a> {
         let is_broken = self.attempt.error.is_some() || self.attempt.is_incomplete;
         let is_definition = draft.new.name == OpName::DEFINITION;
         let name = draft.header.info.map_or(OpName::UNREGISTERED, |info| info.name);
+        let alias = draft.new.attrs.first().filter(|_| is_definition).map(|&(name, _)| (name, ir::Attr::UNKNOWN));
         draft.new = NewOp::new(if is_definition { OpName::DEFINITION } else { name });
+        draft.new.attrs.extend(alias);
         draft.flags |= OpFlags::OPAQUE;
-        draft.alias_value = draft.alias_value.map(|_| ir::Attr::UNKNOWN);
         draft.results.iter_mut().for_each(|(_, count)| *count = MOST_GUESSED_RESULTS.min(*count));
         draft.new.result_types.resize(draft.named_results(), Type::UNKNOWN);
         match draft.after_name {

@@ -10,6 +10,7 @@ mod op_parts;
 mod operation;
 mod parallel;
 mod region;
+mod repeats;
 mod run;
 mod section_state;
 mod spellings;
@@ -61,6 +62,8 @@ pub struct Findings {
     /// Ops in new units with an operand that nothing in the unit defines.
     pub unbound: Vec<OpId>,
     pub ops_parsed: usize,
+    /// Types and dialects' attributes that were not known by their spelling.
+    pub spellings_parsed: usize,
     pub has_opaque_ops: bool,
 }
 
@@ -88,7 +91,8 @@ pub struct Parser<'a> {
     branches: Vec<OpId>,
     aliases: section_state::Aliases<'a>,
     effects: section_state::Effects,
-    known_types: Spellings<'a, type_lists::KnownType>,
+    known_types: Spellings<'a, repeats::KnownType>,
+    known_attrs: Spellings<'a, (Option<ir::DefName>, Attr)>,
     known_names: Spellings<'a, Name>,
     known_ops: Spellings<'a, operation::Resolved<'a>>,
     /// Those written without their dialect.

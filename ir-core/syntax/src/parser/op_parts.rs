@@ -1,6 +1,8 @@
 //! What the parser of an op's custom form works with: operands, arguments, successors and attributes.
 
-use ir::{Attr, Name, NewOp, OpInfo, OpName, Operand, RegionId, Successor, TextRange, Type, ValueName};
+use ir::{
+    Attr, Name, NewOp, OpInfo, OpName, Operand, RegionId, Successor, TextRange, Type, ValueName, WrittenLocation,
+};
 use smallvec::SmallVec;
 
 use super::{Brackets, Parsed, Parser};
@@ -17,7 +19,7 @@ pub struct Argument {
     pub ty: Type,
     /// A dictionary.
     pub attrs: Option<Attr>,
-    pub location: Option<Attr>,
+    pub location: Option<WrittenLocation>,
 }
 
 impl Argument {
@@ -75,20 +77,32 @@ impl<'a> Parser<'a> {
     pub fn operand(&mut self) -> Parsed<Use> {
         let mut spelled = self.value_name()?;
         if self.at(Tok::Hash) {
-            let Ok(number) = self.spelling()[1..].parse() else { return self.error("invalid SSA value result number") };
-            spelled.number = number;
-            self.bump();
+            spelled.number = self.result_number()?;
         }
         Ok(spelled)
     }
 
-    #[inline]
+    #[cold]
+    fn result_number(&mut self) -> Parsed<u32> {
+        let Ok(number) = self.spelling()[1..].parse() else { return self.error("invalid SSA value result number") };
+        self.bump();
+        Ok(number)
+    }
+
+    #[inline(always)]
     pub(super) fn value_name(&mut self) -> Parsed<ValueName> {
         if !self.at(Tok::Value) {
             return self.wrong_token("expected SSA operand");
         }
-        let (offset, text) = (self.range().start, self.bump());
-        Ok(ValueName { name: self.name(text), number: 0, offset })
+        Ok(ValueName { offset: self.range().start, name: self.token_as_name(), number: 0 })
+    }
+
+    /// Consumes the current token.
+    #[inline(never)]
+    fn token_as_name(&mut self) -> Name {
+        let name = self.known_name(self.bytes(self.range())).unwrap_or_else(|| self.new_name(self.spelling()));
+        self.seek(self.range().end);
+        name
     }
 
     pub fn optional_operand(&mut self) -> Parsed<Option<Use>> {
@@ -185,8 +199,7 @@ impl<'a> Parser<'a> {
         if !self.at(Tok::Label) {
             return self.wrong_token("expected block name");
         }
-        let (offset, text) = (self.range().start, self.bump());
-        Ok(Successor { block: None, name: self.name(text), offset })
+        Ok(Successor { block: None, offset: self.range().start, name: self.token_as_name() })
     }
 
     /// `^name` or `^name(%a, %b : type, type)`.
@@ -242,18 +255,18 @@ impl<'a> Parser<'a> {
 
     /// An optional `loc(...)`. An alias in it may be defined later, so it is kept as a name.
     #[inline]
-    pub fn trailing_location(&mut self) -> Parsed<Option<Attr>> {
-        if !self.eat_keyword("loc") {
-            return Ok(None);
-        }
+    pub fn trailing_location(&mut self) -> Parsed<Option<WrittenLocation>> {
+        if self.eat_keyword("loc") { self.location_in_parens().map(Some) } else { Ok(None) }
+    }
+
+    fn location_in_parens(&mut self) -> Parsed<WrittenLocation> {
         self.expect_in(Tok::LParen, " in location")?;
-        let location = if self.at(Tok::Hash) && !self.spelling().contains('.') {
-            let alias = self.cx.name(self.bump());
-            self.cx.attr(ir::AttrKind::Location(ir::Location::Alias(alias)))
+        let location = if self.at(Tok::Hash) && self.bytes(self.range()).iter().all(|&byte| byte != b'.') {
+            WrittenLocation::Alias(self.token_as_name())
         } else {
-            self.location()?
+            WrittenLocation::Inline(self.location()?)
         };
         self.expect_in(Tok::RParen, " in location")?;
-        Ok(Some(location))
+        Ok(location)
     }
 }

@@ -2,7 +2,7 @@
 
 use ir::{
     Attr, Diagnostic, Name, NewOp, OpFlags, OpId, OpInfo, OpName, Operand, RegionId, Rule, Span, TextRange, Traits,
-    Type, ValueName,
+    Type, ValueName, Writing, WrittenLocation,
 };
 use smallvec::SmallVec;
 
@@ -33,23 +33,25 @@ pub(super) struct Draft<'a> {
     pub flags: OpFlags,
     pub spelling: Option<Name>,
     pub properties: Option<Attr>,
-    pub alias_value: Option<Attr>,
-    pub location: Option<Attr>,
+    pub location: Option<WrittenLocation>,
     /// In a guessed op, the first `->` outside brackets.
     pub arrow: Option<u32>,
 }
 
 impl Draft<'_> {
+    #[inline]
     pub fn named_results(&self) -> usize {
-        self.results.iter().map(|(_, count)| *count as usize).sum()
+        match self.results[..] {
+            [(_, count)] => count as usize,
+            _ => self.results.iter().map(|(_, count)| *count as usize).sum(),
+        }
     }
 }
 
 impl<'a> Parser<'a> {
-    /// Always gives an op, in no block yet, and always consumes a token.
+    /// Always gives an op, in no block yet, and always consumes a token. It starts and ends with a blank attempt.
     pub(super) fn operation(&mut self) -> OpId {
-        let (outer_attempt, outer) = (std::mem::take(&mut self.attempt), self.surroundings);
-        let start = self.mark();
+        let (outer, start) = (self.surroundings, self.mark());
         let mut draft = self.start_draft();
         let read = match self.peek() {
             Tok::Hash | Tok::Bang if outer.is_top_level => self.alias_definition(&mut draft),
@@ -68,8 +70,7 @@ impl<'a> Parser<'a> {
                 (self.closing_at, self.attempt.is_unclosed) = (Some(self.range().start), true);
             }
         }
-        let op = self.create(draft);
-        self.attempt = outer_attempt;
+        let op = self.create(&mut draft);
         if !outer.in_unit && is_unit(self.cx, self.ir, op) {
             self.binder.resolve_unit(self.ir, op, &mut self.findings.unbound);
         }
@@ -93,7 +94,6 @@ impl<'a> Parser<'a> {
             flags: OpFlags::empty(),
             spelling: None,
             properties: None,
-            alias_value: None,
             location: None,
             arrow: None,
         }
@@ -108,10 +108,11 @@ impl<'a> Parser<'a> {
         let (outer_attempt, outer) = (std::mem::take(&mut self.attempt), self.surroundings);
         let mut draft = self.start_draft();
         let read = self.nested(|p| p.outside_op(|p| p.generic_operation(&mut draft)));
-        let op = read.and_then(|()| self.trailing_location()).map(|location| self.create(Draft { location, ..draft }));
+        let op =
+            read.and_then(|()| self.trailing_location()).map(|location| self.create(&mut Draft { location, ..draft }));
         let inner = std::mem::replace(&mut self.attempt, outer_attempt);
         self.surroundings = outer;
-        self.attempt.declares |= inner.declares;
+        self.attempt.declares |= inner.declares || op.is_ok_and(|op| self.ir[op].flags.contains(OpFlags::DECLARES));
         if op.is_err() {
             inner.regions.iter().for_each(|&region| self.ir.erase_region(region));
             self.attempt.error = self.attempt.error.take().or(inner.error);
@@ -161,24 +162,31 @@ impl<'a> Parser<'a> {
         if !self.at(Tok::Value) {
             return Ok(());
         }
-        self.list(Brackets::None, |p| {
-            if !p.at(Tok::Value) {
-                return p.wrong_token("expected valid ssa identifier");
-            }
-            results.push((p.value_name()?, 1));
-            if p.eat(Tok::Colon) {
-                if !p.at(Tok::Integer) {
-                    return p.wrong_token("expected integer number of results");
+        results.push((self.value_name()?, 1));
+        if self.eat(Tok::Equal) { Ok(()) } else { self.more_result_names(results) }
+    }
+
+    /// What follows the first name.
+    #[inline(never)]
+    fn more_result_names(&mut self, results: &mut SmallVec<[(ValueName, u32); 2]>) -> Parsed {
+        loop {
+            if self.eat(Tok::Colon) {
+                if !self.at(Tok::Integer) {
+                    return self.wrong_token("expected integer number of results");
                 }
-                let Some(count) = p.spelling().parse::<u32>().ok().filter(|count| *count > 0) else {
-                    return p.error("expected named operation to have at least 1 result");
+                let Some(count) = self.spelling().parse::<u32>().ok().filter(|count| *count > 0) else {
+                    return self.error("expected named operation to have at least 1 result");
                 };
-                p.bump();
+                self.bump();
                 results.last_mut().into_iter().for_each(|last| last.1 = count);
             }
-            Ok(())
-        })?;
-        self.expect_or(Tok::Equal, "expected '=' after SSA name")
+            if !self.eat(Tok::Comma) {
+                return self.expect_or(Tok::Equal, "expected '=' after SSA name");
+            } else if !self.at(Tok::Value) {
+                return self.wrong_token("expected valid ssa identifier");
+            }
+            results.push((self.value_name()?, 1));
+        }
     }
 
     /// Text on the same line that cannot start another op is this op's mistake. The error is the one that MLIR gives
@@ -206,9 +214,10 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn resolve_op(&mut self, spelling: &'a str) -> Resolved<'a> {
-        self.known_ops.get(spelling).unwrap_or_else(|| self.resolve_new_op(spelling))
+        self.known_ops.get(spelling.as_bytes()).unwrap_or_else(|| self.resolve_new_op(spelling))
     }
 
+    #[inline(never)]
     fn resolve_new_op(&mut self, spelling: &'a str) -> Resolved<'a> {
         let has_dialect = spelling.bytes().any(|byte| byte == b'.');
         let default = if has_dialect { DefaultDialect::None } else { self.surroundings.default_dialect };
@@ -232,7 +241,7 @@ impl<'a> Parser<'a> {
         };
         if has_dialect {
             let resolved = resolve();
-            self.known_ops.insert(spelling, resolved)
+            self.known_ops.insert(spelling.as_bytes(), resolved)
         } else if let Some(&known) = self.known_short_ops.get(&(spelling, default)) {
             known
         } else {
@@ -316,6 +325,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `"name"(operands) [successors] <properties> (regions) {attributes} : (types) -> types`.
+    #[inline(never)]
     fn generic_operation(&mut self, draft: &mut Draft<'a>) -> Parsed {
         let info = self.generic_name(draft)?;
         let mut new = NewOp::new(info.map_or(OpName::UNREGISTERED, |info| info.name));
@@ -405,23 +415,25 @@ impl<'a> Parser<'a> {
     }
 
     /// `#name = attribute` or `!name = type`.
+    #[inline(never)]
     fn alias_definition(&mut self, draft: &mut Draft<'a>) -> Parsed {
         let (is_type, name) = (self.at(Tok::Bang), self.spelling());
         let kind = if is_type { "type" } else { "attribute" };
         draft.new.name = OpName::DEFINITION;
-        if name.contains('.') {
+        if ir::dialect_prefix(name).is_some() {
             return self.error(format_args!("{kind} names with a '.' are reserved for dialect-defined names"));
         }
         self.bump();
         draft.after_name = Some(self.mark());
-        (draft.spelling, draft.alias_value) = (Some(self.cx.name(name)), Some(Attr::UNKNOWN));
+        draft.new.attrs.push((self.cx.name(name), Attr::UNKNOWN));
         if !self.eat(Tok::Equal) {
             return self.wrong_token(format_args!("expected '=' in {kind} alias definition"));
         }
-        draft.alias_value = Some(if is_type { self.cx.type_attr(self.ty()?) } else { self.attr()? });
+        draft.new.attrs[0].1 = if is_type { self.cx.type_attr(self.ty()?) } else { self.attr()? };
         Ok(())
     }
 
+    #[cold]
     fn metadata(&mut self, draft: &mut Draft<'a>) -> Parsed {
         let start = self.range();
         draft.new.name = OpName::DEFINITION;
@@ -430,55 +442,63 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// Puts the op in the tables, with its offsets counted from its start.
-    #[inline]
-    fn create(&mut self, mut draft: Draft<'a>) -> OpId {
-        let start = draft.header.start;
-        for operand in &mut draft.new.operands {
+    /// Puts the op in the tables, with its offsets counted from its start, and leaves the attempt blank.
+    #[inline(always)]
+    fn create(&mut self, draft: &mut Draft<'a>) -> OpId {
+        let (start, name_range, flags) = (draft.header.start, draft.name_range, self.take_flags(draft));
+        let new = &mut draft.new;
+        for operand in new.operands.iter_mut() {
             operand.spelled.offset = operand.spelled.offset.saturating_sub(start);
         }
-        draft.new.successors.iter_mut().for_each(|successor| successor.offset -= start);
-        for region in self.attempt.regions.iter().filter(|region| !draft.new.regions.contains(region)) {
-            self.ir.erase_region(*region);
-        }
-        let has_successors = !draft.new.successors.is_empty();
-        let op = self.ir.create_op(draft.new);
-        let mut names = draft.results.iter().flat_map(|&(name, count)| (0..count).map(move |number| (name, number)));
-        for index in 0..self.ir[op].results().len() {
-            let (Some((name, number)), value) = (names.next(), self.ir[op].results()[index]) else { break };
-            self.ir[value].spelled = ValueName { name: name.name, number, offset: name.offset - start };
-        }
-        let data = &mut self.ir[op];
-        data.flags = draft.flags;
-        data.flags.set(OpFlags::GENERIC, draft.header.is_generic);
-        data.flags.set(OpFlags::UNCLOSED, self.attempt.is_unclosed);
-        data.flags.set(OpFlags::DECLARES, self.attempt.declares);
-        if self.attempt.error.is_some() || self.attempt.is_incomplete {
-            data.flags = data.flags.difference(OpFlags::OPAQUE) | OpFlags::BROKEN;
-        }
-        (data.indent, data.location) = (draft.header.indent, draft.location);
-        data.name_range = draft.name_range.moved(start.wrapping_neg());
-        if draft.spelling.is_some() {
-            let extras = data.extras_mut();
-            (extras.spelling, extras.properties, extras.alias_value) =
-                (draft.spelling, draft.properties, draft.alias_value);
-            if let Some((name, value)) = draft.spelling.zip(draft.alias_value) {
-                self.aliases.own.entry(name).or_insert(value);
+        new.successors.iter_mut().for_each(|successor| successor.offset -= start);
+        if !self.attempt.regions.is_empty() {
+            for region in self.attempt.regions.drain(..).filter(|region| !new.regions.contains(region)) {
+                self.ir.erase_region(region);
             }
         }
-        if self.ir[op].is_guessed() {
-            self.findings.has_opaque_ops |= self.ir[op].flags.contains(OpFlags::OPAQUE);
+        if let (OpName::DEFINITION, &[(name, value)]) = (new.name, &new.attrs[..]) {
+            self.aliases.own.entry(name).or_insert(value);
+        }
+        let (has_successors, name_range) = (!new.successors.is_empty(), name_range.moved(start.wrapping_neg()));
+        let writing = Writing { flags, indent: draft.header.indent, name_range, location: draft.location };
+        let (mut groups, mut number) = (&draft.results[..], 0);
+        let op = self.ir.create_written_op(new, writing, || {
+            let [(first, count), later @ ..] = groups else { return ValueName::NONE };
+            let spelled = ValueName { name: first.name, number, offset: first.offset - start };
+            (groups, number) = if number + 1 == *count { (later, 0) } else { (groups, number + 1) };
+            spelled
+        });
+        if draft.spelling.is_some() {
+            let extras = self.ir[op].extras_mut();
+            (extras.spelling, extras.properties) = (draft.spelling, draft.properties);
+        }
+        if flags.intersects(OpFlags::GUESSED) {
+            self.findings.has_opaque_ops |= flags.contains(OpFlags::OPAQUE);
             self.add_tentative_values(op, draft.arrow.map(|arrow| arrow - start));
         }
         self.ir.set_span(op, Span { range: TextRange::new(start, self.last_end), examined: self.examined });
-        self.branches.extend(has_successors.then_some(op));
-        self.record_findings(op, start);
+        if has_successors {
+            self.branches.push(op);
+        }
+        self.findings.ops_parsed += 1;
+        if self.attempt.error.is_some() || self.attempt.warning.is_some() || !self.attempt.mentions.is_empty() {
+            self.record_findings(op, start);
+        }
         op
     }
 
     #[inline]
+    fn take_flags(&mut self, draft: &Draft<'a>) -> OpFlags {
+        let (attempt, mut flags) = (&mut self.attempt, draft.flags);
+        flags.set(OpFlags::GENERIC, draft.header.is_generic);
+        flags.set(OpFlags::UNCLOSED, std::mem::take(&mut attempt.is_unclosed));
+        flags.set(OpFlags::DECLARES, std::mem::take(&mut attempt.declares));
+        let is_broken = std::mem::take(&mut attempt.is_incomplete) || attempt.error.is_some();
+        if is_broken { flags.difference(OpFlags::OPAQUE) | OpFlags::BROKEN } else { flags }
+    }
+
+    #[inline(never)]
     fn record_findings(&mut self, op: OpId, start: u32) {
-        self.findings.ops_parsed += 1;
         let finding = self.attempt.error.take().or(self.attempt.warning.take());
         self.findings.errors.extend(finding.map(|finding| (op, *finding)));
         for mention in self.attempt.mentions.drain(..) {

@@ -38,14 +38,15 @@ struct Share {
 }
 
 impl<'a> Parser<'a> {
-    /// The ops that follow `last`, which is op number `count` of its block, as far as threads could parse them.
-    /// Usually there are none.
+    /// Whether it is worth trying behind op number `count` of a block.
     #[inline]
-    pub(super) fn share_out_what_follows(&mut self, last: OpId, count: usize) -> Vec<OpId> {
-        if self.surroundings.in_unit && count != LONG_BLOCK { Vec::new() } else { self.try_to_share_out(last) }
+    pub(super) fn may_share_out(&self, count: usize) -> bool {
+        self.options.parallel && (!self.surroundings.in_unit || count == LONG_BLOCK)
+            || self.sharing.trailing_aliases.is_some() && self.surroundings.is_top_level
     }
 
-    fn try_to_share_out(&mut self, last: OpId) -> Vec<OpId> {
+    /// The ops that follow `last`, as far as threads could parse them. Usually there are none.
+    pub(super) fn share_out_what_follows(&mut self, last: OpId) -> Vec<OpId> {
         let here = self.range().start;
         let is_due = |(share, _): &mut (Share, usize)| self.surroundings.is_top_level && share.start <= here;
         if let Some((share, known_aliases)) = self.sharing.trailing_aliases.take_if(is_due) {
@@ -172,6 +173,7 @@ impl Findings {
         self.unknown_dialects.extend(other.unknown_dialects);
         self.unbound.extend(other.unbound);
         self.ops_parsed += other.ops_parsed;
+        self.spellings_parsed += other.spellings_parsed;
         self.has_opaque_ops |= other.has_opaque_ops;
     }
 }

@@ -169,18 +169,24 @@ impl<'a> Parser<'a> {
     }
 
     fn block_ops(&mut self, block: BlockId) -> BlockEnd {
-        let mut count = 0;
-        loop {
-            if let Some(end) = self.block_end(self.ir[block].last()) {
-                return end;
+        let (outer_attempt, mut last, mut count) = (std::mem::take(&mut self.attempt), None, 0);
+        let end = loop {
+            if let Some(end) = self.block_end(last) {
+                break end;
             }
             count += 1;
             let op = self.operation();
             self.ir.push_op(block, op);
-            for op in self.share_out_what_follows(op, count) {
-                self.ir.push_op(block, op);
+            last = Some(op);
+            if self.may_share_out(count) {
+                for op in self.share_out_what_follows(op) {
+                    self.ir.push_op(block, op);
+                    last = Some(op);
+                }
             }
-        }
+        };
+        self.attempt = outer_attempt;
+        end
     }
 
     /// Whether the block ends here, after the op `last`.

@@ -90,6 +90,7 @@ impl<'a> Parser<'a> {
             aliases: Default::default(),
             effects: Default::default(),
             known_types: Default::default(),
+            known_attrs: Default::default(),
             known_names: Default::default(),
             known_ops: Default::default(),
             known_short_ops: Default::default(),
@@ -115,7 +116,9 @@ impl<'a> Parser<'a> {
             }
             let op = self.operation();
             ops.push(op);
-            ops.extend(self.share_out_what_follows(op, ops.len()));
+            if self.may_share_out(ops.len()) {
+                ops.extend(self.share_out_what_follows(op));
+            }
         }
     }
 

@@ -41,6 +41,15 @@ impl<'a> Parser<'a> {
         Watch { counts: self.effects.counts, mentions: self.attempt.mentions.len().saturating_sub(1) }
     }
 
+    pub(super) fn had_effects_since(&self, before: Watch) -> bool {
+        self.effects.counts != before.counts
+    }
+
+    /// Notes something that a later look-up of the same text would not do.
+    pub(super) fn note_unrepeatable(&mut self) {
+        self.effects.counts.unrepeatable += 1;
+    }
+
     /// `None` if they cannot be repeated, and `Some(None)` if there were none.
     pub(super) fn effects_since(&mut self, before: Watch) -> Option<Option<u32>> {
         let counts = self.effects.counts;
@@ -87,7 +96,7 @@ impl<'a> Parser<'a> {
 
     pub fn note_unknown_dialect(&mut self, dialect: &str, range: TextRange) {
         let dialect = self.cx.name(dialect);
-        self.effects.counts.unrepeatable += 1;
+        self.note_unrepeatable();
         if !self
             .attempt
             .mentions
@@ -108,7 +117,7 @@ impl<'a> Parser<'a> {
 
     /// For text that means what a declaration elsewhere says, such as a named type written without its body.
     pub fn lean_on_declaration(&mut self, key: Attr) -> Option<Attr> {
-        self.effects.counts.unrepeatable += 1;
+        self.note_unrepeatable();
         self.attempt.declares = true;
         self.cx.note_that_declaration_order_matters();
         self.cx.declared(key)
@@ -129,5 +138,5 @@ impl<'a> Parser<'a> {
 }
 
 pub(super) fn alias_before(ir: &ir::Ir, name: Name, offset: u32) -> Option<Attr> {
-    ir[ir.alias_definition(name).filter(|&op| ir.start_of(op) < offset)?].extras()?.alias_value
+    ir[ir.alias_definition(name).filter(|&op| ir.start_of(op) < offset)?].alias().map(|(_, value)| value)
 }

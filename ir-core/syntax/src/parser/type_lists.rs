@@ -1,6 +1,6 @@
 //! Types as ops write them: alone, after a colon or an arrow, and in lists.
 
-use ir::{TextRange, Type};
+use ir::Type;
 use smallvec::SmallVec;
 
 use super::{Brackets, Parsed, Parser};
@@ -8,61 +8,7 @@ use crate::Tok;
 
 pub type Types = SmallVec<[Type; 4]>;
 
-/// Longer types are parsed each time. The types in them would each be searched for their end too.
-const LONGEST_REMEMBERED: usize = 4000;
-
-/// What a spelling was parsed as.
-#[derive(Clone, Copy)]
-pub(super) struct KnownType {
-    ty: Type,
-    /// What parsing it meant for its op, for [`Parser::repeat_effects`].
-    effects: Option<u32>,
-}
-
 impl Parser<'_> {
-    /// Any type. Types repeat, so a spelling that was parsed before is only looked up.
-    pub fn ty(&mut self) -> Parsed<Type> {
-        let Some(range) = self.likely_type_range() else { return self.nested(Self::uncached_type) };
-        // Near the limit on depth, the same spelling could be too deep.
-        if let Some(known) = self.known_types.get(self.slice(range)).filter(|_| self.depth < super::MAX_DEPTH / 4)
-            && known.effects.is_none_or(|effects| self.repeat_effects(effects))
-        {
-            self.seek(range.end);
-            return Ok(known.ty);
-        }
-        self.new_type(range)
-    }
-
-    fn new_type(&mut self, likely_range: TextRange) -> Parsed<Type> {
-        let before = self.watch_effects();
-        let ty = self.nested(Self::uncached_type);
-        if let Some(effects) = self.effects_since(before)
-            && let Ok(ty) = ty
-            && self.last_end == likely_range.end
-        {
-            self.known_types.insert(self.slice(likely_range), KnownType { ty, effects });
-        }
-        ty
-    }
-
-    /// A name and any `<...>` behind it, by counting brackets alone. A wrong guess is never remembered.
-    #[inline]
-    fn likely_type_range(&self) -> Option<TextRange> {
-        let name = self.range();
-        let rest = self.text_from(name.end).as_bytes();
-        if !matches!(self.peek(), Tok::Word | Tok::Bang) {
-            return None;
-        } else if rest.first() != Some(&b'<') {
-            return Some(name);
-        }
-        let (rest, mut depth, mut length) = (&rest[..rest.len().min(LONGEST_REMEMBERED)], 1, 1);
-        while depth > 0 {
-            length += memchr::memchr2(b'<', b'>', &rest[length..])? + 1;
-            depth += if rest[length - 1] == b'<' { 1 } else { -1 };
-        }
-        Some(TextRange::new(name.start, name.end + length as u32))
-    }
-
     /// `: type`.
     pub fn colon_type(&mut self) -> Parsed<Type> {
         self.expect(Tok::Colon)?;

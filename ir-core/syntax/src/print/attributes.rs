@@ -122,7 +122,6 @@ fn write_location(cx: &Context, attr: Attr, out: &mut Formatter<'_>) -> fmt::Res
     let Some(location) = attr.as_location(cx) else { return write!(out, "{}", attr.show(cx)) };
     match location {
         Location::Unknown => out.write_str("unknown"),
-        Location::Alias(name) => out.write_str(name.text(cx)),
         Location::File { file, line, column, end } => {
             write!(out, "{}:{line}:{column}", show_string(file.text(cx).as_bytes()))?;
             match end {

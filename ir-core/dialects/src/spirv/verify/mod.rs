@@ -36,7 +36,7 @@ pub(super) fn register(hooks: &mut Hooks) {
 }
 
 /// Gives ops a verifier that is all of what MLIR has for them.
-fn whole(hooks: &mut Hooks, ops: impl Into<OpSet>, hook: Hook) {
+fn whole(hooks: &mut Hooks, ops: impl Into<ir::HookedOps>, hook: Hook) {
     let ops = ops.into();
     hooks.op(&ops, hook).complete(ops);
 }

@@ -1,12 +1,12 @@
 //! What a kernel needs in order to be outlined and launched.
 
 use dialects::omp::{Kernel, clause_arguments, declaration, enclosing, variables};
-use ir::{Attr, Checked, Location, Op, Read, Rule, op_name};
+use ir::{Attr, Checked, Location, Op, Rule, op_name};
 
 use super::Site;
 
 pub fn location(site: &Site<'_>) -> Checked {
-    let (op, mut pending) = (site.op, vec![site.op.data().location?]);
+    let (op, mut pending) = (site.op, vec![site.op.location()?]);
     let mut seen = rustc_hash::FxHashSet::<Attr>::default();
     while let Some(location) = pending.pop() {
         if !seen.insert(location) {
@@ -18,10 +18,6 @@ pub fn location(site: &Site<'_>) -> Checked {
             Location::Named { child, .. } => pending.extend(*child),
             Location::CallSite { callee, caller } => pending.extend([*callee, *caller]),
             Location::Fused { locations, .. } => pending.extend(locations),
-            Location::Alias(name) => {
-                op.view.record(Read::Alias(*name));
-                pending.push(op.view.ir.alias_value(*name)?);
-            }
         }
     }
     site.failure(Rule::OmpLocation, "the location of 'omp.target' has no file and line, so translation crashes")

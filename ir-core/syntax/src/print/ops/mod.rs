@@ -61,8 +61,7 @@ fn run<'a>(
     printer.text("\n");
     if op == ir.top_module() {
         let definitions = ir.ops_in(ir.root_block()).filter(|&op| ir[op].name == OpName::DEFINITION);
-        let metadata = definitions.filter_map(|op| ir[op].extras()).filter(|extras| extras.alias_value.is_none());
-        for text in metadata.filter_map(|extras| extras.spelling) {
+        for text in definitions.filter_map(|op| ir[op].extras()?.spelling) {
             printer.write(format_args!("\n{}\n", text.text(cx)));
         }
     }
@@ -163,7 +162,7 @@ impl<'a> Printer<'a> {
         self.default_dialect = info.spec.default_dialect.as_deref();
         let printed = match syntax.of_op(info) {
             OpSyntax::Format(format) => format.print(self, op),
-            OpSyntax::Hook(_) => syntax.hooks.printers.get(info.name)?(self, op),
+            OpSyntax::Hook(_) => syntax.printing(info.name).printer?(self, op),
             OpSyntax::Opaque | OpSyntax::GenericOnly => return None,
         };
         if printed.is_none() && !op.data().regions().is_empty() {

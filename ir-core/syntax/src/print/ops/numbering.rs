@@ -137,7 +137,7 @@ impl Namer<'_> {
 
     /// `holder` is the op around an entry block.
     fn arguments(&mut self, arguments: &[ValueId], holder: Option<Op<'_>>) {
-        let name = |index| self.syntax?.hooks.argument_names.get(holder?.name())?(holder?, index);
+        let name = |index| self.syntax?.printing(holder?.name()).argument_names?(holder?, index);
         let names: smallvec::SmallVec<[_; 8]> = (0..arguments.len()).map(name).collect();
         for (&argument, name) in arguments.iter().zip(names) {
             let label = match (name, holder) {
@@ -154,7 +154,7 @@ impl Namer<'_> {
         if results.is_empty() || self.named_groups(op).is_some() {
             return;
         }
-        let wanted = self.syntax.and_then(|syntax| syntax.hooks.result_names.get(op.name())?(op));
+        let wanted = self.syntax.and_then(|syntax| syntax.printing(op.name()).result_names?(op));
         let label = match wanted {
             Some(name) => self.unique(name),
             None => self.number(),
@@ -164,7 +164,7 @@ impl Namer<'_> {
 
     /// `None` if the op has no such names, or its results do not fit them.
     fn named_groups(&mut self, op: Op<'_>) -> Option<()> {
-        let (names, results) = (self.syntax?.hooks.group_names.get(op.name())?.split(' '), op.data().results());
+        let (names, results) = (self.syntax?.printing(op.name()).group_names?.split(' '), op.data().results());
         let groups = names.enumerate().map(|(group, name)| Some((name, results.get(op.result_segment(group)?)?)));
         let groups: smallvec::SmallVec<[_; 4]> = groups.collect::<Option<_>>()?;
         (groups.iter().map(|(_, values)| values.len()).sum::<usize>() == results.len()).then_some(())?;

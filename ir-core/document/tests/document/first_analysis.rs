@@ -1,0 +1,80 @@
+//! What keeps the first analysis of a large file cheap, and what those short cuts must not change.
+
+use ir::{Ir, OpData, ValueData, View};
+use syntax::{Options, Source};
+
+use crate::{analyse, errors, toolkit};
+
+fn function(ops: usize, op: impl Fn(usize) -> String) -> String {
+    let body: String = (1..=ops).map(|number| format!("  %{number} = {}\n", op(number))).collect();
+    format!("func.func @f(%0: vector<4xf32>) {{\n{body}  return\n}}\n")
+}
+
+fn repeated_sums(ops: usize) -> String {
+    function(ops, |_| "arith.addf %0, %0 fastmath<fast> {x = #arith.overflow<nsw>} : vector<4xf32>".into())
+}
+
+#[test]
+fn a_spelling_that_repeats_is_parsed_once() {
+    let parsed = |ops| {
+        let (toolkit, text, mut ir) = (toolkit(), repeated_sums(ops), Ir::default());
+        let (cx, block) = (toolkit.new_context(), ir.root_block());
+        let source = Source { cx: &cx, syntax: &toolkit.syntax, options: Options::default(), text: &text, start: 0 };
+        syntax::parse_run(source, &mut ir, block, None, |_, _| false).findings.spellings_parsed
+    };
+    assert_eq!((parsed(1), parsed(500)), (4, 4));
+}
+
+#[test]
+fn a_known_attribute_still_takes_the_type_behind_it() {
+    let text = r#""x.op"() {a = #arith.fastmath<fast>, b = #arith.fastmath<fast> : nothing} : () -> ()"#;
+    assert_eq!(errors(text, &analyse(text)), [(1, "expected non-function type".into())]);
+}
+
+#[test]
+fn a_known_body_means_another_attribute_in_another_op() {
+    let text = "func.func @f(%a: f32, %i: i32) {
+      %0 = arith.addf %a, %a fastmath<fast> : f32
+      %1 = arith.addi %i, %i overflow<fast> : i32
+      return
+    }";
+    assert_eq!(errors(text, &analyse(text)).iter().map(|(line, _)| *line).collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn ops_that_are_alike_have_their_constraints_evaluated_once() {
+    let evaluated = |ops| {
+        let (analysis, mut scratch) = (analyse(&repeated_sums(ops)), verify::Scratch::default());
+        let section = &analysis.sections()[0];
+        let view = View::new(section.cx(), section.ir());
+        view.ir.walk(view.ir.root()).for_each(|op| toolkit().verifier.check_op(&mut scratch, view.op(op)));
+        scratch.ops_evaluated
+    };
+    assert_eq!((evaluated(1), evaluated(500)), (4, 4));
+}
+
+#[test]
+fn numbered_values_and_location_aliases_are_not_interned() {
+    let size = |ops| {
+        let aliases: String = (1..=ops).map(|number| format!("#loc{number} = loc(unknown)\n")).collect();
+        let text = function(ops, |number| format!("math.exp %0 : vector<4xf32> loc(#loc{number})")) + &aliases;
+        let analysis = analyse(&text);
+        assert_eq!(analysis.diagnostics(), []);
+        analysis.sections()[0].cx().size()
+    };
+    assert_eq!(size(1), size(500));
+}
+
+/// A quarter of the time goes to getting fresh memory.
+#[test]
+fn rows_stay_small() {
+    assert!(size_of::<OpData>() <= 128 && size_of::<ValueData>() <= 56);
+}
+
+#[test]
+fn a_marker_is_found_wherever_threads_divide_the_search() {
+    for before in [(1 << 20) - 9, (1 << 20) - 4, (1 << 20) - 1] {
+        let text = format!("{}\n// -----\n{}", " ".repeat(before), " ".repeat(2 << 20));
+        assert_eq!(analyse(&text).sections().len(), 2, "{before}");
+    }
+}
