@@ -58,7 +58,7 @@ fn check_collapse(op: Op<'_>, groups: &Groups, expanded: Type, collapsed: Type) 
         "expected reassociation map #0 to have size equal to the expanded rank ({rank}), but it is  {covered}."
     );
     let mut dims = 0..;
-    let broken = groups.iter().position(|group| group.iter().any(|dim| Some(*dim) != dims.next()));
+    let broken = groups.iter().position(|group| group.iter().any(|dim| Some(*dim as u32) != dims.next()));
     ensure!(op, broken.is_none(), "expected reassociation map #{} to be valid and contiguous.", broken?);
     for (dim, (group, &size)) in groups.iter().zip(sizes).enumerate() {
         match joint_size(rest.split_off(..group.len())?) {
