@@ -9,14 +9,7 @@ use ropey::Rope;
 use crate::{analyse, line_of};
 
 pub fn files() -> Vec<PathBuf> {
-    let entries = |folder: &Path| std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let wanted = std::env::var("FIXTURE").unwrap_or_default();
-    let mut files: Vec<_> = entries(&root).flat_map(|folder| entries(&folder)).collect();
-    files.retain(|path| path.to_string_lossy().contains(&wanted));
-    files.sort();
-    assert!(!files.is_empty());
-    files
+    crate::common::fixtures_in(Path::new(env!("CARGO_MANIFEST_DIR")))
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Tests of the whole analysis, from text to diagnostics.
 
+mod common;
 mod edits;
 mod extensions;
 mod first_analysis;
@@ -15,21 +16,11 @@ mod recovery;
 mod renames;
 mod run_lines;
 mod state;
+mod targets;
 mod verifier;
 
-use std::sync::{Arc, LazyLock};
-
-use dialects::Toolkit;
-use document::{Analysis, Settings};
-
-fn toolkit() -> Arc<Toolkit> {
-    static TOOLKIT: LazyLock<Arc<Toolkit>> = LazyLock::new(Toolkit::bundled);
-    TOOLKIT.clone()
-}
-
-fn settings() -> Settings {
-    Settings { allow_unregistered_dialects: true, ..Settings::default() }
-}
+use common::{settings, toolkit};
+use document::Analysis;
 
 fn analyse(text: &str) -> Analysis {
     Analysis::new(toolkit(), settings(), text)

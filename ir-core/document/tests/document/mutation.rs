@@ -55,7 +55,11 @@ pub fn random_edit(rng: &mut Rng, text: &str) -> (TextRange, String) {
 /// The text with a few mistakes. Most keep its syntax whole, as parsers stop the others early.
 pub fn mutated(rng: &mut Rng, text: &str) -> String {
     let mut text = text.to_owned();
-    for _ in 0..rng.usize(1..=3) {
+    for _ in 0..rng.choice([1, 1, 2, 3]).unwrap() {
+        if let Some(changed) = rng.bool().then(|| with_changed_list(rng, &text)).flatten() {
+            text = changed;
+            continue;
+        }
         let starts = |is_start: fn(&str) -> bool| {
             let behind_gap = text.match_indices([' ', '<', '[', '(', 'x']).map(|(at, _)| at + 1);
             behind_gap.filter(|&at| is_start(&text[at..])).collect::<Vec<_>>()
@@ -80,4 +84,52 @@ pub fn mutated(rng: &mut Rng, text: &str) -> String {
         }
     }
     text
+}
+
+/// The bounds of the items in the brackets that open at `start`: that bracket, the commas and the closing one.
+fn list_at(text: &str, start: usize) -> Option<Vec<usize>> {
+    let (mut bounds, mut depth) = (vec![start], 0);
+    for (at, byte) in text.bytes().enumerate().skip(start) {
+        match byte {
+            b'>' if text[..at].ends_with('-') => {}
+            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            b')' | b']' | b'}' | b'>' => depth -= 1,
+            b',' if depth == 1 => bounds.push(at),
+            _ => {}
+        }
+        if depth == 0 {
+            bounds.push(at);
+            return Some(bounds);
+        }
+    }
+    None
+}
+
+fn with_changed_list(rng: &mut Rng, text: &str) -> Option<String> {
+    let opens: Vec<usize> = text.match_indices(['(', '[', '{', '<']).map(|(at, _)| at).collect();
+    let with_name = |open: usize| {
+        let start = text[..open].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "!#._".contains(c)).len();
+        Some(&text[start..=*list_at(text, open)?.last()?])
+    };
+    let (open, kind, index) = (*rng.choice(&opens)?, rng.u8(..6), rng.usize(..60));
+    let changed = |text: &str, open: usize| {
+        let bounds = list_at(text, open)?;
+        let mut items: Vec<&str> = bounds.windows(2).map(|pair| &text[pair[0] + 1..pair[1]]).collect();
+        let index = index % items.len();
+        match kind {
+            0 => items.clear(),
+            1 => items.insert(index, items[index]),
+            2 => items.swap(0, index),
+            _ => drop(items.remove(index)),
+        }
+        Some(format!("{}{}{}", &text[..=open], items.join(","), &text[*bounds.last()?..]))
+    };
+    match kind {
+        // A type is changed everywhere, or its values would no longer fit their uses.
+        4 => Some(text.replace(with_name(open)?, rng.choice(TYPES)?)),
+        5 => Some(text.replace(with_name(open)?, with_name(*rng.choice(&opens)?)?)),
+        // In generic form, the types of the operands change with them.
+        _ if text[..open].ends_with('"') => changed(&changed(text, open + text[open..].find(" : (")? + 3)?, open),
+        _ => changed(text, open),
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use document::{Analysis, Document, Section};
 use ir::{OpId, ValueId};
 
-use crate::{settings, toolkit};
+use crate::common::{settings, toolkit};
 
 #[track_caller]
 pub fn assert_equals_fresh(document: &Document, story: &dyn Fn() -> String) {
