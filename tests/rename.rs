@@ -38,6 +38,14 @@ fn a_value_is_renamed_with_or_without_its_sigil() {
 }
 
 #[test]
+fn a_value_is_renamed_in_a_region_whose_arguments_take_its_name() {
+    let fixture = "%OLD:2 = my.two\n%e = emitc.expression %OLD#1 : (i32) -> i32 {\n \
+                   %m = mul %OLD#1, %OLD#1 : (i32, i32) -> i32\n yield %m : i32\n}";
+    check(&fixture.replacen("%OLD", "%$0OLD", 1), "r", "pair", "pair");
+    check(&fixture.replacen("mul %", "mul %$0", 1), "r", "pair", "pair");
+}
+
+#[test]
 fn blocks_symbols_and_aliases_are_renamed() {
     check("func.func @f() {\n cf.br ^$0OLD\n^OLD:\n return\n}", "next", "done", "done");
     check("module @m { func.func private @$0OLD() }\nmy.op {a = @m::@OLD, b = @f}", "f", "g", "g");

@@ -1,6 +1,6 @@
 //! What the name at an offset stands for, where that is defined, and where else it is named.
 
-use ir::{BlockId, OpId, OpName, Owner, TextRange, ValueId};
+use ir::{BlockId, Ir, OpId, OpName, Owner, TextRange, ValueId};
 use syntax::{Tok, Token};
 
 use super::code::{Code, Window};
@@ -107,7 +107,7 @@ fn value_at(code: Code<'_>, op: OpId, start: u32) -> Option<Target> {
     let is_here = |spelled: ir::ValueName| spelled.is_written() && spelled.offset == offset;
     let used = ir[op].operands().iter().find(|operand| is_here(operand.spelled)).and_then(|operand| operand.value);
     if let Some(value) = used.filter(|&value| ir[value].owner != Owner::Undefined) {
-        return Some(Target::Value(value));
+        return Some(Target::Value(outermost(ir, value)));
     }
     let value = ir.values_of(op).find(|&value| is_here(ir[value].spelled))?;
     Some(if result_group(code, value).nth(1).is_some() { Target::Results(value) } else { Target::Value(value) })
@@ -131,5 +131,24 @@ fn uses_of_value(code: Code<'_>, value: ValueId, within: TextRange) -> Vec<TextR
         let operands = code.ir[user].operands().iter().filter(|operand| operand.value == Some(value));
         operands.filter_map(move |operand| code.ir.spelled_range(code.cx, user, operand.spelled))
     };
-    users.into_iter().flat_map(in_op).filter(|&range| within.covers(range)).collect()
+    let inner = users.iter().flat_map(|&user| shadowing(code.ir, user)).filter(|&(outer, _)| outer == value);
+    let inner = inner.flat_map(|(_, argument)| uses_of_value(code, argument, within));
+    users.iter().copied().flat_map(in_op).filter(|&range| within.covers(range)).chain(inner).collect()
+}
+
+/// Each operand whose name stands for an argument inside the op's region, as in `emitc.expression`, and that argument.
+fn shadowing(ir: &Ir, op: OpId) -> impl Iterator<Item = (ValueId, ValueId)> {
+    let entries = ir[op].regions().iter().filter(|&&it| ir[it].shadows_names).filter_map(|&it| ir[it].blocks().first());
+    let pairs = entries.flat_map(move |&block| ir[op].operands().iter().zip(ir[block].arguments()));
+    let pairs = pairs.filter(|(operand, argument)| operand.spelled.offset == ir[**argument].spelled.offset);
+    pairs.filter_map(|(operand, &argument)| Some((operand.value?, argument)))
+}
+
+/// The value that has given `value` its name.
+fn outermost(ir: &Ir, value: ValueId) -> ValueId {
+    let outer = |&value: &ValueId| {
+        let (outer, _) = shadowing(ir, ir.value_holder(value)?).find(|&(_, argument)| argument == value)?;
+        (ir[outer].owner != Owner::Undefined).then_some(outer)
+    };
+    std::iter::successors(Some(value), outer).take(syntax::MAX_DEPTH as usize).last().unwrap_or(value)
 }

@@ -58,10 +58,6 @@ fn parse_expression<'a>(p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         return p.fail("expected single return type");
     }
     op.add_results(&results);
-    // MLIR lets an argument take a name such as `%a#1` here, which no other definition can have.
-    if operands.iter().any(|operand| operand.number != 0) {
-        return p.give_up();
-    }
     let arguments: Vec<_> = operands.iter().zip(inputs).map(|(&name, ty)| Argument::new(name, ty)).collect();
     p.add_region(op, &arguments).map(|body| p.shadow_names(body))
 }

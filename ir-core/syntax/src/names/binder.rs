@@ -6,6 +6,8 @@ use ir::{BlockId, Ir, Name, OpId, Owner, ValueId, ValueName};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::groups::{member, starts_group};
+
 #[derive(Default)]
 pub(crate) struct Binder {
     slots: FxHashMap<Name, Slot>,
@@ -140,7 +142,7 @@ impl Binder {
     #[inline(always)]
     pub(super) fn define(&mut self, ir: &mut Ir, value: ValueId, position: u32, scope: Scope) {
         let (spelled, owner) = (ir[value].spelled, ir[value].owner);
-        if !spelled.is_written() || spelled.number > 0 {
+        if !starts_group(ir, value) {
             return;
         }
         let slot = self.slots.entry(spelled.name).or_default();
@@ -205,13 +207,8 @@ fn lookup<'d>(definitions: &'d [Definition], slot: &mut Slot, position: u32, fro
         .or(Some(latest))
 }
 
-/// `%name#2` is the third value of the group that `first` starts. If there is none, it is left on `first`.
+/// If the group that `first` starts has no value of the wanted number, the operand is left on `first`.
 #[inline]
 fn bind_to_group(ir: &mut Ir, op: OpId, operand: usize, wanted: ValueName, first: ValueId) {
-    let sibling = || {
-        let Owner::Result(owner) = ir[first].owner else { return None };
-        let value = *ir[owner].results().get(ir[first].index as usize + wanted.number as usize)?;
-        ((ir[value].spelled.name, ir[value].spelled.number) == (wanted.name, wanted.number)).then_some(value)
-    };
-    ir.set_operand(op, operand, if wanted.number == 0 { first } else { sibling().unwrap_or(first) });
+    ir.set_operand(op, operand, if wanted.number == 0 { first } else { member(ir, first, wanted).unwrap_or(first) });
 }

@@ -75,11 +75,10 @@ fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
         if ir[ir.value_holder(value)?].is_guessed() {
             return None;
         }
-        Diagnostic::new(Rule::UndefinedValue, here, "reference to invalid result number").with_note_of(
-            ir::NoteKind::Ours,
-            there,
-            "defined here",
-        )
+        // MLIR asks whether the name has a value with the number 0.
+        let has_first = ir[value].spelled.number == 0;
+        let message = if has_first { "reference to invalid result number" } else { "use of undeclared SSA value name" };
+        Diagnostic::new(Rule::UndefinedValue, here, message).with_note_of(ir::NoteKind::Ours, there, "defined here")
     } else if is_forward_use(op, value) {
         let message = format!("definition of SSA value '{name}#{}' has type {actual}", operand.spelled.number);
         Diagnostic::new(Rule::TypeMismatch, there, message)

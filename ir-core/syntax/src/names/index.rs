@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::binder::{Binder, Scope};
+use super::groups::{group_of, starts_group};
 use crate::is_unit;
 
 /// The first value of each group of results, and each argument, by name.
@@ -266,10 +267,6 @@ impl Names {
     }
 }
 
-fn starts_group(ir: &Ir, value: ValueId) -> bool {
-    ir[value].spelled.is_written() && ir[value].spelled.number == 0
-}
-
 /// The named values that `op` adds to the unit around it.
 fn own_values(ir: &Ir, op: OpId, is_unit: bool) -> impl Iterator<Item = ValueId> {
     let count = if is_unit { ir[op].results().len() } else { usize::MAX };
@@ -285,15 +282,6 @@ fn list_definitions(ir: &Ir, unit: OpId) -> Definitions {
     let mut definitions = Definitions::default();
     values_in_unit(ir, unit).for_each(|value| definitions.entry(ir[value].spelled.name).or_default().push(value));
     definitions
-}
-
-/// The values that share the name of `first`.
-fn group_of(ir: &Ir, first: ValueId) -> impl Iterator<Item = ValueId> {
-    let later = match ir[first].owner {
-        Owner::Result(op) => &ir[op].results()[ir[first].index as usize + 1..],
-        _ => &[],
-    };
-    std::iter::once(first).chain(later.iter().copied().take_while(|&value| ir[value].spelled.number > 0))
 }
 
 fn defining_block(ir: &Ir, value: ValueId) -> Option<BlockId> {

@@ -7,6 +7,7 @@
 
 mod binder;
 mod check;
+mod groups;
 mod index;
 
 pub(crate) use binder::Binder;

@@ -69,9 +69,8 @@ impl<'a> Printer<'a> {
     /// nothing if the names cannot serve.
     pub fn shadow_arguments(&mut self, block: Block<'_>, operands: ir::Values<'_>) -> Checked {
         let mut seen = rustc_hash::FxHashSet::default();
-        let is_whole = |value: Value<'_>| value.defining_op().is_none_or(|op| op.results().len() == 1);
-        let can_serve = block.argument_types().eq(operands.types()) && { operands }
-            .all(|operand| is_whole(operand) && seen.insert(operand.id));
+        let can_serve =
+            block.argument_types().eq(operands.types()) && { operands }.all(|operand| seen.insert(operand.id));
         (can_serve && self.excerpt.is_none()).then(|| {
             let pairs = operands.zip(block.arguments());
             pairs.for_each(|(operand, argument)| self.numbering.copy_label(operand.id.index(), argument.id.index()));
