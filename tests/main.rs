@@ -29,6 +29,7 @@ mod inlay_hints;
 mod irdl_files;
 mod known_projects;
 mod lifecycle;
+mod limits;
 mod lit;
 mod lowering;
 #[path = "../ir-core/document/tests/document/mutation.rs"]

@@ -118,3 +118,33 @@ fn rules_are_chosen_by_name_and_survive_an_export() {
     let ran = project.run(&["check", "a.mlir"]);
     assert!(ran.status == 2 && ran.err.contains("toml:4:13: no rewrite rule is named 'wer.td'"), "{}", ran.err);
 }
+
+/// Rules among the ops `toy.o0`, `toy.o1` and so on, all of which are illegal.
+fn chain(length: usize, rules: impl Fn(usize) -> String) -> Project {
+    let ops: String = (0..=length).map(|n| format!("def O{n} : ToyOp<\"o{n}\", (ins AnyType:$x)>;\n")).collect();
+    let project = project(&(0..length).map(rules).collect::<String>(), "%0 = toy.o0 %x : (i32) -> i32");
+    project.write("Toy.td", format!("{DIALECT}class Pattern;{OPS}{ops}"));
+    let legal = format!("legal = [\"func\", \"toy.o{length}\"]");
+    project.write(
+        "mlir-analyzer.toml",
+        format!("[targets.lower]\n{legal}\nillegal = [\"toy\"]\npatterns = [\"Lower.td\"]"),
+    );
+    project
+}
+
+#[test]
+fn a_chain_of_rules_has_a_limit() {
+    let next = |n| format!("def : Pat<(O{n} $x), (O{} $x)>;\n", n + 1);
+    gives(&chain(100, next), "toy.o100 %arg0");
+    reports(&chain(101, next), &["past the limit of 100 patterns"]);
+}
+
+#[test]
+fn rules_that_grow_or_loop_end_at_a_limit() {
+    let doubling = |n| format!("def : Pat<(O{n} $x), (O{0} (O{0} $x, (returnType $x)))>;\n", n + 1);
+    reports(&chain(8, doubling), &[]);
+    reports(&chain(60, doubling), &["past the limit of 1000000 new ops and values"]);
+    let looping = |_| "def : Pat<(O0 $x), (O0 $x)>;\n".to_owned();
+    reports(&chain(3, looping), &["failed to legalize operation 'toy.o0'"]);
+    reports(&chain(20, looping), &["past the limit of 1000000 new ops and values"]);
+}

@@ -1,11 +1,11 @@
 //! Conversion previews, from the command line and through the protocol.
 
 mod answers;
-mod editor;
+pub mod editor;
 #[cfg(unix)]
 pub mod external;
 mod suggest;
-mod targets;
+pub mod targets;
 
 use serde_json::Value;
 

@@ -18,6 +18,14 @@ pub struct Origin {
     pub materialization: Option<u32>,
 }
 
+/// Rules that grow, or that try each other in every order, would otherwise take any time and memory.
+pub(crate) const SPARE_ROOM: usize = 1_000_000;
+pub(crate) const ROOM_PER_OP: usize = 500;
+
+pub(crate) fn room_for(source: &Ir) -> usize {
+    SPARE_ROOM + ROOM_PER_OP * source.op_count()
+}
+
 /// What a [`crate::Pass`] works on.
 pub struct Module<'a> {
     pub cx: &'a Context,
@@ -29,13 +37,15 @@ pub struct Module<'a> {
     /// The name of the running pass.
     pub(crate) pass: &'a str,
     pub(crate) origins: Origins,
+    /// How many more ops and values the passes may make. Those that are rolled back count too.
+    pub(crate) room: usize,
     pub(crate) is_cancelled: &'a dyn Fn() -> bool,
     /// Names by the address and length of their literal, which spares hashing their text and locking the context.
     names: RefCell<FxHashMap<(usize, usize), Name>>,
 }
 
 impl<'a> Module<'a> {
-    pub(crate) fn new(cx: &'a Context, ir: Ir, is_cancelled: &'a dyn Fn() -> bool) -> Self {
+    pub(crate) fn new(cx: &'a Context, ir: Ir, room: usize, is_cancelled: &'a dyn Fn() -> bool) -> Self {
         let (report, origins) = (StepReport::default(), Origins::default());
         Self {
             cx,
@@ -45,6 +55,7 @@ impl<'a> Module<'a> {
             step: 0,
             pass: "",
             origins,
+            room,
             is_cancelled,
             names: RefCell::default(),
         }
@@ -63,6 +74,7 @@ impl<'a> Module<'a> {
     pub fn create_for(&mut self, subject: OpId, new: ir::NewOp) -> OpId {
         let ir = &mut self.ir;
         let op = ir.create_op(new);
+        self.room = self.room.saturating_sub(1 + ir[op].results().len());
         (ir[op].name_range, ir[op].location) = (ir[subject].name_range, ir[subject].location);
         if let Some(span) = ir.span(subject) {
             ir.set_span(op, span);

@@ -100,6 +100,10 @@ pub fn staged(
                 staged.is_beyond_us = !matches!(preview.ending, Ending::Failed(_));
                 continue 'again;
             }
+            if staged.printed.text.len() > syntax::most_printed(section.start) {
+                staged.stopped = Some(syntax::TooLarge.to_string());
+                break;
+            }
             match print_preview(analysis, section, &preview, function, generic) {
                 Ok(printed) => staged.printed.append(printed),
                 Err(why) => (staged.stopped, staged.is_beyond_us) = (Some(why), true),

@@ -1,5 +1,6 @@
 //! How the types of `llvm` are written. Inside one of them, the others need no `!llvm.`.
 
+use std::cell::Cell;
 use std::fmt::{self, Display, Formatter};
 
 use ir::{Attr, Context, DefName, TextRange, Type, def_name};
@@ -73,9 +74,17 @@ fn inner_type(p: &mut Parser<'_>) -> Parsed<Type> {
 }
 
 fn show_inner(syntax: &Syntax, cx: &Context, ty: Type) -> impl Display {
-    fmt::from_fn(move |out| match types::mnemonic(cx, ty).filter(|_| types::is_compatible(cx, ty)) {
-        Some(mnemonic) => write!(out, "{mnemonic}{}", syntax::show_type_body(syntax, cx, ty)),
-        None => ty.show(cx).fmt(out),
+    thread_local! {
+        /// The parts of a compatible type are compatible. To ask at each level would take quadratic time.
+        static IS_IN_COMPATIBLE: Cell<bool> = const { Cell::new(false) };
+    }
+    fmt::from_fn(move |out| {
+        let is_compatible = || IS_IN_COMPATIBLE.get() || types::is_compatible(cx, ty);
+        let Some(mnemonic) = types::mnemonic(cx, ty).filter(|_| is_compatible()) else { return ty.show(cx).fmt(out) };
+        let outer = IS_IN_COMPATIBLE.replace(true);
+        let written = write!(out, "{mnemonic}{}", syntax::show_type_body(syntax, cx, ty));
+        IS_IN_COMPATIBLE.set(outer);
+        written
     })
 }
 

@@ -199,7 +199,9 @@ fn is_nonzero(cx: &Context, number: Attr) -> bool {
         AttrKind::Integer { value, .. } => *value != 0,
         AttrKind::BigInteger { .. } => true,
         AttrKind::Float { bits, ty } => ty.float_kind(cx).is_some_and(|kind| kind.to_f64(*bits) != 0.0),
-        AttrKind::Dialect(complex) => complex.params.iter().flatten().any(|&part| is_nonzero(cx, part)),
+        AttrKind::Dialect(complex) if complex.def == ir::def_name!("complex.number") => {
+            complex.params.iter().flatten().any(|&part| is_nonzero(cx, part))
+        }
         _ => false,
     }
 }

@@ -2,6 +2,7 @@
 //! first pass to its text, so it is several times as fast as a run on the whole module.
 
 use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ir::{Attr, Name, OpId, OpName, op_name};
 use lowering::{Ending, Pipeline};
@@ -29,7 +30,9 @@ pub fn print_in_pieces(analysis: &Analysis, section: &Section, pipeline: &Pipeli
         return None;
     }
     let runner = Runner { verifier: &analysis.toolkit().verifier, section, pipeline, is_cancelled: &|| false };
-    let print = |op| print_piece(analysis, runner, op);
+    let (printed, room) = (AtomicUsize::new(0), syntax::most_printed(section.end() - section.start));
+    let fits = |piece: &PrintedPiece| printed.fetch_add(piece.text.len(), Ordering::Relaxed) <= room;
+    let print = |op| print_piece(analysis, runner, op).filter(fits);
     let ops = divided(section.cx(), ir)?;
     let pieces: Vec<PrintedPiece> = if ir.op_count() < super::PARALLEL_FROM_OPS {
         ops.into_iter().map(print).collect::<Option<_>>()?

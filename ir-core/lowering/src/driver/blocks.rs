@@ -203,6 +203,7 @@ impl<C> Rewriter<'_, '_, C> {
         }
         let ir = &mut self.module.ir;
         let new: Values = types.iter().map(|&ty| ir.create_value(ty, Owner::Argument(block), 0)).collect();
+        self.module.room = self.module.room.saturating_sub(new.len());
         let old = ir.set_arguments(block, new.clone());
         self.changes.push(Change::Arguments(block, Box::new(old.clone())));
         let mut rest = &new[..];

@@ -29,6 +29,7 @@ use smallvec::SmallVec;
 pub use target::{Judge, Legality, Target, dispatch_name};
 use undo::{Change, Checkpoint};
 
+use crate::module::{ROOM_PER_OP, SPARE_ROOM};
 use crate::{Cause, Module, Stop, Stuck};
 
 pub type Values = SmallVec<[ValueId; 4]>;
@@ -38,6 +39,9 @@ const CANCELLATION_STRIDE: usize = 256;
 
 /// Folds that change an op in place could go on for ever on a cycle of values in a graph region.
 const MOST_FOLDS_IN_PLACE: usize = 1024;
+
+/// The longest chain of patterns that each convert what the one before made.
+const MOST_DEPTH: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -69,13 +73,17 @@ impl<'c, C: TypeConverter> Conversion<'c, C> {
         rewriter.delays_rewiring = self.allows_rollback;
         let enters = |op| !rewriter.read(op, |op| self.target.is_recursively_legal(op, self.types));
         let order = order::conversion_order(rewriter.ir(), root, enters);
-        let mut driver = Driver { conversion: self, rewriter, active: Vec::new(), complaints: FxHashSet::default() };
+        let (active, complaints) = (Vec::new(), FxHashSet::default());
+        let mut driver = Driver { conversion: self, rewriter, active, complaints, excess: None };
         let mut outcome = Ok(());
-        for ops in order.chunks(CANCELLATION_STRIDE) {
-            if (driver.rewriter.module.is_cancelled)() {
+        for (number, op) in order.into_iter().enumerate() {
+            if number.is_multiple_of(CANCELLATION_STRIDE) && (driver.rewriter.module.is_cancelled)() {
                 return Err(Stop::Cancelled);
             }
-            outcome = ops.iter().fold(outcome, |outcome, &op| outcome.and(driver.convert(op)));
+            outcome = outcome.and(driver.convert(op));
+            if driver.excess.is_some() {
+                break;
+            }
         }
         if outcome.is_ok() && self.mode != Mode::Analysis {
             return driver.rewriter.commit();
@@ -92,6 +100,8 @@ struct Driver<'m, 'a, C> {
     active: Vec<(&'m Arc<Pattern<C>>, OpName)>,
     /// The unconvertible types that have been looked at for an error of their own.
     complaints: FxHashSet<ir::Type>,
+    /// The limit that was passed, which ends the conversion.
+    excess: Option<String>,
 }
 
 impl<'m, C: TypeConverter> Driver<'m, '_, C> {
@@ -110,6 +120,12 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
         }
         let legalized = self.legalize(op);
         self.rewriter.mapping.forget_log();
+        if let Some(limit) = &self.excess {
+            let module = &mut *self.rewriter.module;
+            let message = format!("cannot preview {}: it is past the limit of {limit}", module.pass);
+            module.diagnostics.push(Diagnostic::new(Rule::Limit, module.ir.name_range(op), message));
+            return Err(Stop::Failed);
+        }
         let subject = self.rewriter.module.subject(op);
         let Err(cause) = legalized else {
             self.rewriter.module.report.converted.push(subject);
@@ -158,6 +174,9 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
                 cause = Cause::Declined("its pattern leads back to it");
                 continue;
             }
+            if self.is_past_a_limit() {
+                break;
+            }
             let start = self.rewriter.checkpoint();
             self.active.push((pattern, name));
             let attempt = self.attempt(pattern, op, start);
@@ -169,6 +188,15 @@ impl<'m, C: TypeConverter> Driver<'m, '_, C> {
             self.rewriter.roll_back(start);
         }
         Err(cause)
+    }
+
+    fn is_past_a_limit(&mut self) -> bool {
+        if self.rewriter.module.room == 0 {
+            self.excess = Some(format!("{SPARE_ROOM} new ops and values, and {ROOM_PER_OP} more for each source op"));
+        } else if self.active.len() == MOST_DEPTH {
+            self.excess = Some(format!("{MOST_DEPTH} patterns that each convert what the one before made"));
+        }
+        self.excess.is_some()
     }
 
     fn start_at(&mut self, op: OpId) {

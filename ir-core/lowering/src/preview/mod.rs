@@ -11,7 +11,7 @@ use ir::{Context, Diagnostic, Ir, OpId, OpName, Rule, Type};
 pub use report::*;
 pub use suggest::Suggestion;
 
-use crate::module::Origins;
+use crate::module::{Origins, room_for};
 use crate::{Module, Pipeline, Step, Stop};
 
 /// The result of a pipeline. Its ops have the places of their source ops, so any check of it points into the text.
@@ -59,7 +59,18 @@ impl Pipeline {
         verify: Verify<'_>,
         is_cancelled: &dyn Fn() -> bool,
     ) -> Result<Preview, Cancelled> {
-        let mut module = Module::new(cx, ir.clone(), is_cancelled);
+        self.run_within(room_for(ir), cx, ir, verify, is_cancelled)
+    }
+
+    fn run_within(
+        &self,
+        room: usize,
+        cx: &Context,
+        ir: &Ir,
+        verify: Verify<'_>,
+        is_cancelled: &dyn Fn() -> bool,
+    ) -> Result<Preview, Cancelled> {
+        let mut module = Module::new(cx, ir.clone(), room, is_cancelled);
         let mut steps = Vec::<StepReport>::new();
         module.diagnostics = refusals(cx, ir);
         let mut ending = if module.diagnostics.is_empty() { Ending::Finished } else { Ending::Refused };
@@ -76,7 +87,7 @@ impl Pipeline {
             let mut outcome = Ok(());
             for root in roots(cx, &module.ir, step) {
                 // As in MLIR, a failure on one op does not keep a nested pass from the others.
-                if matches!(outcome, Ok(()) | Err(Stop::Failed)) {
+                if outcome.is_ok() || (outcome == Err(Stop::Failed) && module.room > 0) {
                     outcome = pass.run(&mut module, root, &step.options).and(outcome);
                 }
             }

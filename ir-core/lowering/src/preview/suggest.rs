@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Cancelled, Ending, Preview, Verify};
 use crate::driver::dispatch_name;
 use crate::llvm::LlvmTypes;
+use crate::module::room_for;
 use crate::{Options, Passes, Pipeline, Step, handling_pass};
 
 /// Passes that make ops of other dialects come first, so that each pass is needed once.
@@ -110,7 +111,11 @@ impl Search<'_> {
             return Ok(false);
         }
         let pipeline = Pipeline { steps: vec![step.clone()] };
-        let previews = self.irs().map(|(cx, ir)| pipeline.run(cx, ir, self.verify, self.is_cancelled));
+        let rooms = self.sections.iter().map(|(_, source)| room_for(source));
+        let run = |((cx, ir), room): ((_, &Ir), usize)| {
+            pipeline.run_within(room.saturating_sub(ir.op_count()), cx, ir, self.verify, self.is_cancelled)
+        };
+        let previews = self.irs().zip(rooms).map(run);
         let previews = previews.collect::<Result<Vec<Preview>, _>>()?;
         for (preview, (cx, _)) in previews.iter().zip(self.sections) {
             let stuck = preview.steps.iter().flat_map(|report| &report.stuck);

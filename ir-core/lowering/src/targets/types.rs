@@ -16,6 +16,10 @@ use crate::{MaterializationKind, Types};
 
 /// Each variable can multiply the work of matching by the length of the type.
 const MOST_VARIABLES: usize = 4;
+/// The longest text of a type that rules are tried on.
+const MOST_BYTES: usize = 1 << 20;
+/// The characters that matching one type may read.
+const MOST_STEPS: usize = 4_000_000;
 
 pub(super) struct TypeRules {
     syntax: Arc<Syntax>,
@@ -65,16 +69,20 @@ impl TypeRules {
         Ok(Self { syntax: syntax.clone(), rules, materializations: materializations.collect::<Checked<_>>()? })
     }
 
-    /// The error is for a rule whose result is no type.
+    /// The error is for a rule whose result is no type, or for a limit.
     fn apply(&self, cx: &Context, ty: Type) -> Result<Option<Types>, String> {
         // Native code may well have made a legal type.
-        if ty == Type::UNKNOWN {
+        if ty == Type::UNKNOWN || self.rules.is_empty() {
             return Ok(Some(Types::from_slice(&[ty])));
         }
-        let Some(text) = spelling(cx, ty) else { return Ok(None) };
-        let Some((bound, to)) = self.rules.iter().find_map(|(from, to)| Some((from.matches(&text)?, to))) else {
-            return Ok(Some(Types::from_slice(&[ty])));
-        };
+        let past = |limit: String| format!("{} is past the limit for type rules of {limit}", ty.quoted(cx));
+        let text = spelling(cx, ty).ok_or_else(|| past(format!("{MOST_BYTES} bytes")))?;
+        let mut steps = MOST_STEPS;
+        let found = self.rules.iter().find_map(|(from, to)| Some((from.matches(&text, &mut steps)?, to)));
+        if steps == 0 {
+            return Err(past(format!("{MOST_STEPS} steps of matching")));
+        }
+        let Some((bound, to)) = found else { return Ok(Some(Types::from_slice(&[ty]))) };
         let parse = |text: String| {
             parse_types(cx, &self.syntax, &text)
                 .map_err(|error| format!("a type rule turns {} into '{text}': {}", ty.quoted(cx), error.message))
@@ -84,7 +92,7 @@ impl TypeRules {
 }
 
 fn spelling(cx: &Context, ty: Type) -> Option<String> {
-    syntax::exactly(|| ty.show(cx).to_string()).ok()
+    syntax::exactly(MOST_BYTES, || ty.show(cx).to_string()).ok().filter(|text| text.len() <= MOST_BYTES)
 }
 
 fn parse_types(cx: &Context, syntax: &Syntax, text: &str) -> Result<Types, Diagnostic> {
@@ -116,9 +124,9 @@ impl Template {
         self.tail.iter().map(|(name, _)| name.as_str())
     }
 
-    fn matches<'a>(&'a self, text: &'a str) -> Option<Bound<'a>> {
+    fn matches<'a>(&'a self, text: &'a str, steps: &mut usize) -> Option<Bound<'a>> {
         let mut bound = Vec::new();
-        bind(&self.tail, strip_ignoring_blanks(text, &self.head)?, &mut bound).then_some(bound)
+        bind(&self.tail, strip_ignoring_blanks(text, &self.head)?, &mut bound, steps).then_some(bound)
     }
 
     fn filled(&self, bound: &Bound<'_>) -> String {
@@ -128,14 +136,18 @@ impl Template {
 }
 
 /// Each variable takes the longest text that lets the rest match.
-fn bind<'a>(tail: &'a [(String, String)], text: &'a str, bound: &mut Bound<'a>) -> bool {
+fn bind<'a>(tail: &'a [(String, String)], text: &'a str, bound: &mut Bound<'a>, steps: &mut usize) -> bool {
     let Some(((name, literal), tail)) = tail.split_first() else { return text.trim().is_empty() };
+    *steps = steps.saturating_sub(text.len());
+    if *steps == 0 {
+        return false;
+    }
     let earlier = bound.iter().find(|(other, _)| other == name).map(|(_, value)| *value);
     balanced_lengths(text).into_iter().rev().any(|length| {
         let value = text[..length].trim();
         bound.push((name, value));
         let rest = strip_ignoring_blanks(&text[length..], literal).filter(|_| earlier.is_none_or(|it| it == value));
-        let fits = rest.is_some_and(|rest| bind(tail, rest, bound));
+        let fits = rest.is_some_and(|rest| bind(tail, rest, bound, steps));
         bound.truncate(bound.len() - usize::from(!fits));
         fits
     })

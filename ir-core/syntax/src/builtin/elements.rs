@@ -313,12 +313,12 @@ impl<'a> Parser<'a> {
                 self.literals(payload).try_for_each(|literal| self.element_value(literal, layout).map(drop))?;
             }
             return Ok(DenseData::Unread);
-        } else if size > MAX_PAYLOAD_BYTES {
-            return self.report(Diagnostic::new(
-                Rule::Limit,
-                payload.range,
-                "constant is larger than the limit of 4 GiB",
-            ));
+        }
+        // A digit can stand for megabytes of a very wide type.
+        let limit = MAX_PAYLOAD_BYTES.min(crate::most_printed(payload.range.len()));
+        if size > limit {
+            let message = format!("constant is larger than the limit of {limit} bytes");
+            return self.report(Diagnostic::new(Rule::Limit, payload.range, message));
         }
         let mut bytes = Vec::with_capacity(size);
         for literal in self.literals(payload) {

@@ -19,12 +19,20 @@ struct Budget {
 }
 
 const MESSAGE: Budget = Budget { levels: 32, parts: 400, items: 2000 };
-const EXACT: Budget = Budget { levels: MAX_DEPTH, parts: 1 << 20, items: u32::MAX as usize };
+const MOST_PARTS: u32 = 1 << 20;
+const SPARE_MIB: usize = 64;
+const MOST_GROWTH: usize = 100;
+
+/// How many bytes may be printed for a source of this many.
+pub fn most_printed(source_bytes: u32) -> usize {
+    (source_bytes as usize).saturating_mul(MOST_GROWTH).saturating_add(SPARE_MIB << 20)
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mode {
     Message,
-    Exact,
+    /// With the items that one outermost type or attribute may have.
+    Exact(usize),
     Refused,
 }
 
@@ -39,16 +47,19 @@ pub struct TooLarge;
 
 impl fmt::Display for TooLarge {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Budget { levels, parts, .. } = EXACT;
-        write!(out, "a type or attribute is past the limit for printing of {levels} levels or {parts} parts")
+        write!(
+            out,
+            "with its aliases written out, it is past a limit: {MAX_DEPTH} levels or {MOST_PARTS} parts in a type or \
+             attribute, or {MOST_GROWTH} times the size of the source and {SPARE_MIB} MiB more"
+        )
     }
 }
 
 impl std::error::Error for TooLarge {}
 
-/// Runs `print`, during which `show` on this thread writes types and attributes in full.
-pub fn exactly<T>(print: impl FnOnce() -> T) -> Result<T, TooLarge> {
-    let outer = MODE.replace(Mode::Exact);
+/// Runs `print`, during which `show` on this thread writes types and attributes in full, each of up to `room` items.
+pub fn exactly<T>(room: usize, print: impl FnOnce() -> T) -> Result<T, TooLarge> {
+    let outer = MODE.replace(Mode::Exact(room));
     let _restore = OnExit(|| MODE.set(outer));
     let printed = print();
     if MODE.get() == Mode::Refused { Err(TooLarge) } else { Ok(printed) }
@@ -60,7 +71,10 @@ pub(crate) fn part(
     write: impl FnOnce(&mut fmt::Formatter<'_>) -> fmt::Result,
 ) -> fmt::Result {
     let outer = LEFT.get();
-    let left = outer.unwrap_or(if MODE.get() == Mode::Message { MESSAGE } else { EXACT });
+    let left = outer.unwrap_or(match MODE.get() {
+        Mode::Exact(items) => Budget { levels: MAX_DEPTH, parts: MOST_PARTS, items },
+        _ => MESSAGE,
+    });
     if left.levels == 0 || left.parts == 0 || MODE.get() == Mode::Refused {
         return elide(out);
     }
@@ -77,10 +91,15 @@ pub(super) fn take(wanted: usize) -> usize {
     granted
 }
 
-pub(super) fn elide(out: &mut (impl fmt::Write + ?Sized)) -> fmt::Result {
-    if MODE.get() == Mode::Exact {
+/// Makes [`exactly`] fail, if it is running.
+pub(super) fn refuse() {
+    if MODE.get() != Mode::Message {
         MODE.set(Mode::Refused);
     }
+}
+
+pub(super) fn elide(out: &mut (impl fmt::Write + ?Sized)) -> fmt::Result {
+    refuse();
     out.write_str("...")
 }
 

@@ -9,7 +9,7 @@ mod types;
 
 pub use affine::*;
 pub use attributes::*;
-pub use budget::{TooLarge, exactly};
+pub use budget::{TooLarge, exactly, most_printed};
 pub use elements::{float_text, write_dense_array_items};
 pub use ops::*;
 pub use types::*;

@@ -60,14 +60,18 @@ fn run(module: &mut Module<'_>, root: OpId, _: &Options) -> Result<(), Stop> {
     Ok(())
 }
 
-/// The parser's limit on nesting bounds the recursion.
+/// Aliases can nest attributes to any depth and share them.
 fn mentions(cx: &Context, attr: Attr, names: &FxHashSet<Attr>) -> bool {
-    match attr.kind(cx) {
-        AttrKind::SymbolRef(path) => path.first().is_some_and(|name| names.contains(name)),
-        AttrKind::Array(items) => items.iter().any(|&item| mentions(cx, item, names)),
-        AttrKind::Dictionary(entries) => entries.iter().any(|&(_, value)| mentions(cx, value, names)),
-        _ => false,
+    let (mut pending, mut seen) = (smallvec::SmallVec::<[Attr; 8]>::from_slice(&[attr]), FxHashSet::default());
+    while let Some(attr) = pending.pop() {
+        match attr.kind(cx) {
+            AttrKind::SymbolRef(path) if path.first().is_some_and(|name| names.contains(name)) => return true,
+            AttrKind::Array(items) if seen.insert(attr) => pending.extend_from_slice(items),
+            AttrKind::Dictionary(entries) if seen.insert(attr) => pending.extend(entries.iter().map(|entry| entry.1)),
+            _ => {}
+        }
     }
+    false
 }
 
 fn undefine_results(module: &mut Module<'_>, op: OpId) {

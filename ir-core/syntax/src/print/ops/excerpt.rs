@@ -51,7 +51,7 @@ pub fn print_excerpt(cx: &Context, syntax: &Syntax, ir: &Ir, op: OpId, excerpt: 
     };
     match excerpt.inner_text {
         _ if ir[op.id].is_guessed() => return None,
-        Some(_) => crate::exactly(print).ok()?.filter(|()| !printer.has_unknown)?,
+        Some(_) => crate::exactly(crate::most_printed(0), print).ok()?.filter(|()| !printer.has_unknown)?,
         None => print()?,
     }
     Some(printer.out)

@@ -54,7 +54,9 @@ fn run<'a>(
     let op = if op == ir.root() { ir.top_module() } else { op };
     refuse_guesses(view, op)?;
     let mut printer = Printer::new(cx, syntax, options, Numbering::new(view, syntax, op, options.generic), ranges);
-    crate::exactly(|| printer.operation(view.op(op))).map_err(|error| error.to_string())?;
+    let ends = ir.ops_in(ir.root_block()).filter_map(|op| Some(ir.span(op)?.range.end));
+    printer.room = crate::most_printed(ends.max().unwrap_or(0));
+    crate::exactly(printer.room, || printer.operation(view.op(op))).map_err(|error| error.to_string())?;
     if printer.has_unknown {
         return Err("a value is undefined, or has a type that could not be inferred".to_owned());
     }
@@ -83,6 +85,8 @@ pub struct Printer<'a> {
     pub syntax: &'a Syntax,
     options: PrintOptions,
     out: String,
+    /// How long `out` may get.
+    room: usize,
     indent: usize,
     default_dialect: Option<&'a str>,
     numbering: Numbering,
@@ -111,6 +115,7 @@ impl<'a> Printer<'a> {
             syntax,
             options,
             out: String::new(),
+            room: crate::most_printed(0),
             indent: 0,
             default_dialect: Some("builtin"),
             numbering,

@@ -6,6 +6,7 @@ use ir::{Attr, AttrKind, Block, Checked, Id, NamedAttr, Op, Type, Value};
 
 use super::Printer;
 use super::generic::Entries;
+use crate::print::budget;
 use crate::{TypeSuffix, show_keyword_or_string, write_dense_array_items};
 
 /// Longer attributes seldom repeat, and keeping them would double the memory.
@@ -18,8 +19,18 @@ impl<'a> Printer<'a> {
     }
 
     pub fn write(&mut self, item: impl Display) {
-        // A string takes whatever is written to it.
-        let _ = write!(self.out, "{item}");
+        if self.has_room() {
+            // A string takes whatever is written to it.
+            let _ = write!(self.out, "{item}");
+        }
+    }
+
+    fn has_room(&self) -> bool {
+        let has_room = self.out.len() <= self.room;
+        if !has_room {
+            budget::refuse();
+        }
+        has_room
     }
 
     /// A line break, and the indentation of the op being printed.
@@ -114,7 +125,9 @@ impl<'a> Printer<'a> {
     pub fn ty(&mut self, ty: Type) {
         let cx = self.cx;
         self.has_unknown |= ty == Type::UNKNOWN;
-        self.out.push_str(self.types.entry(ty).or_insert_with(|| ty.show(cx).to_string().into()));
+        if self.has_room() {
+            self.out.push_str(self.types.entry(ty).or_insert_with(|| ty.show(cx).to_string().into()));
+        }
     }
 
     pub fn types(&mut self, types: impl IntoIterator<Item = Type>) {
