@@ -146,7 +146,8 @@ impl Context {
             AttrKind::Dialect(instance) => instance.params.iter().flatten().all(|param| param.is_exact()),
             _ => true,
         };
-        Attr::from_index(self.attrs.intern(kind), is_exact)
+        let family = usize::from(matches!(kind, AttrKind::Location(_)));
+        Attr::from_index(self.attrs.intern_in(family, kind), is_exact)
     }
 
     /// `value` must already be in the range of `ty`.

@@ -79,7 +79,8 @@ pub struct Context {
     pub(crate) spelling: Arc<dyn Spelling>,
     names: Interner<Box<str>>,
     pub(crate) types: Interner<TypeKind>,
-    pub(crate) attrs: Interner<AttrKind>,
+    /// Locations are a family, as one thread usually reads all of their aliases.
+    pub(crate) attrs: Interner<AttrKind, 2>,
     declarations: Mutex<Declarations>,
 }
 

@@ -18,9 +18,10 @@ thread_local! {
     static HINTS: [Cell<Slot>; REPEATED] = const { [const { Cell::new(Slot { hash: 0, index: 0 }) }; _] };
 }
 
-pub(crate) struct Interner<T> {
+/// Each family of items has locks of its own, so that a thread that adds only those of one has them to itself.
+pub(crate) struct Interner<T, const FAMILIES: usize = 1> {
     items: CachePadded<boxcar::Vec<T>>,
-    shards: [CachePadded<Mutex<HashTable<Slot>>>; SHARDS],
+    shards: [[CachePadded<Mutex<HashTable<Slot>>>; SHARDS]; FAMILIES],
 }
 
 /// The hash is kept so that growing a table never reads the items.
@@ -30,13 +31,33 @@ struct Slot {
     index: u32,
 }
 
-impl<T> Default for Interner<T> {
+impl<T, const FAMILIES: usize> Default for Interner<T, FAMILIES> {
     fn default() -> Self {
-        Self { items: CachePadded::new(boxcar::Vec::new()), shards: Default::default() }
+        Self { items: CachePadded::new(boxcar::Vec::new()), shards: std::array::from_fn(|_| Default::default()) }
     }
 }
 
 impl<T> Interner<T> {
+    pub fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<u32>
+    where
+        T: Borrow<K>,
+    {
+        let hash = FxBuildHasher.hash_one(key) as u32;
+        let table = self.shards[0][hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        table
+            .find(spread(hash), |slot| slot.hash == hash && self.get(slot.index).borrow() == key)
+            .map(|slot| slot.index)
+    }
+
+    pub fn intern<K: Hash + Eq + ?Sized, Q: Borrow<K> + Into<T>>(&self, key: Q) -> u32
+    where
+        T: Borrow<K>,
+    {
+        self.intern_in(0, key)
+    }
+}
+
+impl<T, const FAMILIES: usize> Interner<T, FAMILIES> {
     #[inline]
     pub fn get(&self, index: u32) -> &T {
         &self.items[index as usize]
@@ -46,18 +67,8 @@ impl<T> Interner<T> {
         self.items.count()
     }
 
-    pub fn find<K: Hash + Eq + ?Sized>(&self, key: &K) -> Option<u32>
-    where
-        T: Borrow<K>,
-    {
-        let hash = FxBuildHasher.hash_one(key) as u32;
-        let table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
-        table
-            .find(spread(hash), |slot| slot.hash == hash && self.get(slot.index).borrow() == key)
-            .map(|slot| slot.index)
-    }
-
-    pub fn intern<K: Hash + Eq + ?Sized, Q: Borrow<K> + Into<T>>(&self, key: Q) -> u32
+    /// Equal keys must be of the same family.
+    pub fn intern_in<K: Hash + Eq + ?Sized, Q: Borrow<K> + Into<T>>(&self, family: usize, key: Q) -> u32
     where
         T: Borrow<K>,
     {
@@ -68,7 +79,7 @@ impl<T> Interner<T> {
         if likely.hash == hash && self.items.get(likely.index as usize).is_some_and(|item| item.borrow() == wanted) {
             return likely.index;
         }
-        let mut table = self.shards[hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut table = self.shards[family][hash as usize % SHARDS].lock().unwrap_or_else(PoisonError::into_inner);
         let same = |slot: &Slot| slot.hash == hash && self.get(slot.index).borrow() == wanted;
         if let Some(slot) = table.find(spread(hash), same) {
             HINTS.with(|hints| hints[hint].set(*slot));

@@ -73,7 +73,8 @@ pub(crate) fn common_token(bytes: &[u8], offset: usize) -> Option<Token> {
     };
     let (kind, end) = match COMMON_STARTS[usize::from(*bytes.get(start)?)]? {
         Tok::Word => (Tok::Word, skip(bytes, start + 1, WORD)),
-        Tok::Value => suffix(bytes, start + 1, Tok::Value),
+        Tok::Hash if bytes.get(start + 1) == Some(&b'-') => return None,
+        kind @ (Tok::Value | Tok::Hash | Tok::Bang) => suffix(bytes, start + 1, kind),
         kind => (kind, start + 1),
     };
     Some(Token { kind, range: TextRange::new(start as u32, end as u32) })
@@ -155,12 +156,12 @@ static STARTS: [Tok; 256] = {
     table
 };
 
-/// Words, values, and the punctuation that starts nothing longer.
+/// Words, the commoner names with a sigil, and the punctuation that starts nothing longer.
 static COMMON_STARTS: [Option<Tok>; 256] = {
     let (mut table, mut index) = ([None; 256], 0);
     while index < table.len() {
         table[index] = match STARTS[index] {
-            Tok::Integer | Tok::Symbol | Tok::Label | Tok::Hash | Tok::Bang | Tok::String | Tok::Error => None,
+            Tok::Integer | Tok::Symbol | Tok::Label | Tok::String | Tok::Error => None,
             Tok::Minus | Tok::LBrace | Tok::Slash => None,
             kind => Some(kind),
         };

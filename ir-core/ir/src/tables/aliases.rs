@@ -2,16 +2,14 @@
 
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
-
 use super::OpId;
-use crate::Name;
+use crate::{Name, NameMap};
 
 /// A name is in one of the two tables.
 #[derive(Clone, Default)]
 pub(super) struct Aliases {
-    single: FxHashMap<Name, OpId>,
-    repeated: FxHashMap<Name, Vec<OpId>>,
+    single: NameMap<OpId>,
+    repeated: NameMap<Vec<OpId>>,
 }
 
 impl Aliases {

@@ -2,15 +2,14 @@
 
 use std::num::NonZeroU32;
 
-use ir::{BlockId, Ir, Name, OpId, Owner, ValueId, ValueName};
-use rustc_hash::FxHashMap;
+use ir::{BlockId, Ir, Name, NameMap, OpId, Owner, ValueId, ValueName};
 use smallvec::SmallVec;
 
 use super::groups::{member, starts_group};
 
 #[derive(Default)]
 pub(crate) struct Binder {
-    slots: FxHashMap<Name, Slot>,
+    slots: NameMap<Slot>,
     definitions: Vec<Definition>,
     /// Uses that wait for a later definition. Those that got one are left in place, with `is_bound` set.
     waiting: Vec<Waiting>,

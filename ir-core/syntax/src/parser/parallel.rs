@@ -4,10 +4,9 @@
 //! kept only if the one before it ended exactly there, so the result is always that of parsing in order. The aliases
 //! that MLIR prints behind a module are one more share, which waits until parsing in order has come to it.
 
-use ir::{Attr, Name, OpId, TextRange, Traits};
+use ir::{Attr, NameMap, OpId, TextRange, Traits};
 use memchr::memmem;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use super::operation::Resolved;
 use super::section_state::alias_before;
@@ -31,7 +30,7 @@ struct Share {
     start: u32,
     ops: Vec<OpId>,
     branches: Vec<OpId>,
-    aliases: FxHashMap<Name, Attr>,
+    aliases: NameMap<Attr>,
     findings: Findings,
     end: Mark,
     examined: u32,

@@ -1,14 +1,13 @@
 //! What an op's text takes from, or adds to, the rest of its section.
 
-use ir::{Attr, Name, TextRange};
-use rustc_hash::FxHashMap;
+use ir::{Attr, Name, NameMap, TextRange};
 
 use super::{Mention, OuterAliases, Parser};
 
 #[derive(Default)]
 pub(super) struct Aliases<'a> {
     /// Those defined in the text being parsed.
-    pub own: FxHashMap<Name, Attr>,
+    pub own: NameMap<Attr>,
     /// Where earlier ones are found, when the parser's own tables do not have them.
     pub outer: Option<OuterAliases<'a>>,
 }
