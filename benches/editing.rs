@@ -1,9 +1,11 @@
 //! An editing session: opening a file, every request, and edits from the smallest to the most far-reaching.
 
 use std::ops::Range;
-use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use regex_lite::Regex;
 use serde_json::{Value, json};
 
@@ -64,13 +66,13 @@ impl<'a> Site<'a> {
     }
 }
 
-pub fn run(program: &Path, side: Side, input: &Input, text: &str, figures: &mut Figures) {
+pub fn run(program: &mut Command, side: Side, input: &Input, text: &str, figures: &mut Figures) {
     let mut note = |name: &str, time| figures.time(name, side, time);
     let site = Site::find(text);
     let opened = (0..3).map(|_| {
         let (mut server, started) = Server::start(program);
         let (errors, time) = server.open(&input.path, text);
-        assert_eq!(errors > 0, input.uses.has_errors, "{} finds {errors} errors", program.display());
+        assert_eq!(errors > 0, input.uses.has_errors, "{program:?} finds {errors} errors");
         note("start", started);
         note("open", time);
         (server, errors)
@@ -100,7 +102,11 @@ pub fn run(program: &Path, side: Side, input: &Input, text: &str, figures: &mut 
     for (name, method, params) in requests(&mut server, &site) {
         (0..3).map_while(|_| server.request(&method, params.clone())).for_each(|(_, time)| note(&name, time));
     }
+    if !input.uses.has_errors {
+        bytecode(&mut server, input, &mut note);
+    }
     token_deltas(&mut server, &site, &mut note);
+    server.request("shutdown", Value::Null).into_iter().for_each(|(_, time)| note("shutdown", time));
     if side == Side::Ours && input.uses.is_lowered {
         with_pipeline(program, input, &site, &mut note);
         as_dumps(program, input, text, &mut note);
@@ -134,6 +140,12 @@ fn requests(server: &mut Server, site: &Site<'_>) -> Vec<(String, String, Value)
     add(&about_names[2..], " of a function", &at_function);
     add(&["completion"], " of a value", &at_value);
     add(&["hover", "completion"], " of an op", &at_op);
+    if let Some(call) = site.text[site.end..].find("@clamp").map(|distance| at(site.end + distance + 2)) {
+        add(&["hover", "definition", "references", "rename", "completion"], " of a much-called symbol", &call);
+    }
+    if let Some(alias) = site.text[site.end..].find("!buffer").map(|distance| at(site.end + distance + 2)) {
+        add(&["hover", "references", "completion"], " of a much-used alias", &alias);
+    }
     add(&["signatureHelp"], "", &at_value);
     add(&["prepareCallHierarchy"], "", &at_function);
     add(&["selectionRange"], "", &with(json!({"positions": [at_value["position"]]})));
@@ -144,6 +156,8 @@ fn requests(server: &mut Server, site: &Site<'_>) -> Vec<(String, String, Value)
 
     let mut add = |method: &str, params: Value| all.push((method.to_owned(), method.to_owned(), params));
     add("workspace/symbol", json!({"query": "7"}));
+    let location = json!({"uri": document["uri"], "range": screen["range"]});
+    add("workspace/executeCommand", json!({"command": "mlir-analyzer.showLocation", "arguments": [location]}));
     add("mlir/lowering", whole.clone());
     add("mlir/controlFlow", at_value);
     if let Some((items, _)) = server.request("textDocument/prepareCallHierarchy", at_function) {
@@ -151,6 +165,17 @@ fn requests(server: &mut Server, site: &Site<'_>) -> Vec<(String, String, Value)
         add("callHierarchy/outgoingCalls", json!({"item": items[0]}));
     }
     all
+}
+
+/// There and back. We leave both to the user's `mlir-opt`, so most of our time is its own.
+fn bytecode(server: &mut Server, input: &Input, note: &mut impl FnMut(&str, Duration)) -> Option<()> {
+    let (answer, time) = server.request("mlir/convertToBytecode", server.document())?;
+    note("mlir/convertToBytecode", time);
+    let path = input.path.with_extension("mlirbc");
+    std::fs::write(&path, BASE64_STANDARD.decode(answer["output"].as_str()?).unwrap()).unwrap();
+    let (_, time) = server.request("mlir/convertFromBytecode", json!({"uri": format!("file://{}", path.display())}))?;
+    note("mlir/convertFromBytecode", time);
+    Some(())
 }
 
 fn token_deltas(server: &mut Server, site: &Site<'_>, note: &mut impl FnMut(&str, Duration)) -> Option<()> {
@@ -167,13 +192,21 @@ fn token_deltas(server: &mut Server, site: &Site<'_>, note: &mut impl FnMut(&str
 }
 
 /// The first diagnostics of a file whose RUN line names passes, and the preview of a function after each edit.
-fn with_pipeline(program: &Path, input: &Input, site: &Site<'_>, note: &mut impl FnMut(&str, Duration)) {
+fn with_pipeline(program: &mut Command, input: &Input, site: &Site<'_>, note: &mut impl FnMut(&str, Duration)) {
     let (mut server, _) = Server::start(program);
     let text = format!("{}// RUN: mlir-opt %s --pass-pipeline='builtin.module({LOWERING})'\n", site.text);
     note("open with a pipeline", server.open(&input.path, &text).1);
     let params = json!({"textDocument": server.document(), "position": server.position(site.operand)});
     note("first preview", server.request("mlir/preview", params.clone()).expect("a preview").1);
-    for number in 0..9 {
+    let whole = json!({"textDocument": server.document()});
+    note("preview of the file", server.request("mlir/preview", whole).expect("a preview").1);
+    for (name, method, params) in requests(&mut server, site) {
+        if ["hover of an op", "inlayHint", "codeLens", "codeAction"].contains(&&*name) {
+            let answers = (0..3).map_while(|_| server.request(&method, params.clone()));
+            answers.for_each(|(_, time)| note(&format!("{name} with a pipeline"), time));
+        }
+    }
+    for number in 0..5 {
         let (_, edited) = server.edit(site.end..site.end, &site.new_op(number));
         note("valid edit with a pipeline", edited);
         note("preview after an edit", edited + server.request("mlir/preview", params.clone()).expect("a preview").1);
@@ -183,7 +216,7 @@ fn with_pipeline(program: &Path, input: &Input, site: &Site<'_>, note: &mut impl
 }
 
 /// The difference between two dumps of the text, in which one op has changed.
-fn as_dumps(program: &Path, input: &Input, text: &str, note: &mut impl FnMut(&str, Duration)) {
+fn as_dumps(program: &mut Command, input: &Input, text: &str, note: &mut impl FnMut(&str, Duration)) {
     let (mut server, _) = Server::start(program);
     let banner = "// -----// IR Dump After CSE (cse) //----- //\n";
     let dumps = format!("{banner}{text}\n{banner}{}", text.replacen("addf", "mulf", 1));

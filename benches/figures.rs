@@ -5,6 +5,12 @@ use std::time::Duration;
 
 use crate::Side;
 
+/// A figure that only doubles does not follow the size of the input. One below `NOISE_MS` says little.
+const FLAT: f64 = 2.0;
+const NOISE_MS: f64 = 0.3;
+/// How much more than in proportion a figure may grow, as a larger input fits caches worse.
+const LINEAR: f64 = 1.3;
+
 #[derive(Default)]
 pub struct Figures {
     /// The samples of each side, in the order in which the rows were first measured.
@@ -40,6 +46,20 @@ impl Figures {
         for (name, _) in &self.rows {
             let [ours, theirs] = [Side::Ours, Side::Reference].map(|side| cell(self.median(name, side), ""));
             println!("  {name:40}{ours:>12}{theirs:>12}{:>10}", cell(self.ratio(name), "x"));
+        }
+    }
+
+    /// `larger` is of an input `factor` times as large.
+    pub fn print_growth(&self, title: &str, larger: &Self, factor: f64) {
+        println!("\n{title}\n  {:40}{:>12}{:>12}{:>10}", "median, in ms", "before", format!("at {factor}x"), "growth");
+        for (name, _) in &self.rows {
+            let [Some(small), Some(large)] = [self, larger].map(|it| it.median(name, Side::Ours)) else { continue };
+            let verdict = match large / small {
+                growth if growth <= FLAT || large < NOISE_MS => "flat",
+                growth if growth <= LINEAR * factor => "follows the input",
+                _ => "FASTER THAN THE INPUT",
+            };
+            println!("  {name:40}{small:>12.2}{large:>12.2}{:>9.1}x  {verdict}", large / small);
         }
     }
 }

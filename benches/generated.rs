@@ -16,9 +16,18 @@ fn pick<'a>(rng: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 fn stencil(text: &mut String, rng: &mut Rng, number: usize) {
+    function_of_loops(text, rng, number, 1);
+}
+
+fn function_of_loops(text: &mut String, rng: &mut Rng, number: usize, nests: usize) {
     line!(text, "func.func @stencil_{number}(%in: !buffer, %out: !buffer, %bias: f32) {{");
     line!(text, "  %zero = arith.constant 0 : index\n  %one = arith.constant 1 : index");
     line!(text, "  %rows = memref.dim %in, %zero : !buffer\n  %columns = memref.dim %in, %one : !buffer");
+    (0..nests).for_each(|_| loop_nest(text, rng));
+    line!(text, "  return\n}}");
+}
+
+fn loop_nest(text: &mut String, rng: &mut Rng) {
     line!(text, "  scf.for %y = %zero to %rows step %one {{\n    scf.for %x = %zero to %columns step %one {{");
     line!(text, "      %t0 = memref.load %in[%y, %x] : !buffer");
     let count = rng.usize(15..55);
@@ -32,7 +41,7 @@ fn stencil(text: &mut String, rng: &mut Rng, number: usize) {
         }
     }
     line!(text, "      %clamped = func.call @clamp(%t{count}) : (f32) -> f32");
-    line!(text, "      memref.store %clamped, %out[%y, %x] : !buffer\n    }}\n  }}\n  return\n}}");
+    line!(text, "      memref.store %clamped, %out[%y, %x] : !buffer\n    }}\n  }}");
 }
 
 fn stencils(rng: &mut Rng, count: usize) -> String {
@@ -48,6 +57,13 @@ fn scaled(count: usize, scale: f64) -> usize {
 /// About 200,000 lines. Every function uses one type alias and calls one function.
 pub fn many_functions(rng: &mut Rng, scale: f64) -> String {
     stencils(rng, scaled(4100, scale))
+}
+
+/// One function of about 80,000 lines, which a preview cannot take in pieces.
+pub fn many_loops(rng: &mut Rng, scale: f64) -> String {
+    let mut text = format!("{PRELUDE}module {{\n{HELPER}");
+    function_of_loops(&mut text, rng, 0, scaled(2000, scale));
+    text + "}\n"
 }
 
 pub fn small_file(rng: &mut Rng, _: f64) -> String {

@@ -26,6 +26,15 @@ pub struct Uses {
     pub is_flang: bool,
     /// It is also previewed on its way from `scf` to LLVM.
     pub is_lowered: bool,
+    /// It is ready for translation to LLVM IR.
+    pub is_translated: bool,
+}
+
+impl Input {
+    /// The tool that has its dialects.
+    pub fn opt(&self) -> &'static str {
+        if self.uses.is_flang { "fir-opt" } else { "mlir-opt" }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,14 +51,15 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     all().into_iter().map(|(name, ..)| name)
 }
 
-fn all() -> [(&'static str, Origin, Uses); 12] {
+fn all() -> [(&'static str, Origin, Uses); 13] {
     let plain = Uses::default();
     [
         ("small-file", Origin::Generated(generated::small_file), Uses { is_lowered: true, ..plain }),
         ("lit-test", Origin::Generated(generated::lit_test), plain),
         ("many-functions", Origin::Generated(generated::many_functions), Uses { is_lowered: true, ..plain }),
         ("one-function", Origin::Generated(generated::one_function), plain),
-        ("offload", Origin::Generated(generated::offload), plain),
+        ("many-loops", Origin::Generated(generated::many_loops), Uses { is_lowered: true, ..plain }),
+        ("offload", Origin::Generated(generated::offload), Uses { is_translated: true, ..plain }),
         ("weights", Origin::Generated(generated::weights), plain),
         ("one-line", Origin::Generated(generated::one_line), plain),
         ("many-errors", Origin::Generated(generated::many_errors), Uses { has_errors: true, ..plain }),
@@ -66,7 +76,7 @@ pub fn make(name: &str, folder: &Path, tools: &Tools, seed: u64, scale: f64) -> 
     let (mut path, mut rng) = (folder.join(name).with_extension("mlir"), Rng::with_seed(seed));
     let mut compile = |flags: &[&str], output: &Path| {
         fs::write(folder.join("fields.f90"), generated::fortran(&mut rng, scale)).unwrap();
-        let mut flang = Command::new(tools.reference("flang")?);
+        let mut flang = Command::new(tools.installed("flang")?);
         run(flang.current_dir(folder).args(flags).args(["fields.f90", "-o"]).arg(output));
         Some(())
     };
@@ -84,7 +94,7 @@ pub fn make(name: &str, folder: &Path, tools: &Tools, seed: u64, scale: f64) -> 
         Origin::Imported => {
             let llvm = path.with_extension("ll");
             compile(&["-g", "-S", "-emit-llvm"], &llvm)?;
-            let mut translate = Command::new(tools.reference("mlir-translate")?);
+            let mut translate = Command::new(tools.installed("mlir-translate")?);
             run(translate.args(["--import-llvm", "--mlir-print-debuginfo"]).arg(llvm).arg("-o").arg(&path));
         }
     }

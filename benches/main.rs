@@ -12,6 +12,7 @@ mod server;
 use std::fs;
 use std::hint::black_box;
 use std::path::PathBuf;
+use std::process::Command;
 use std::time::Instant;
 
 use clap::Parser;
@@ -30,11 +31,17 @@ struct Options {
     /// Multiplies the size of each input
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
+    /// Also time us on inputs this many times as large, and show how each figure grows
+    #[arg(long, value_name = "FACTOR")]
+    growth: Option<f64>,
     #[arg(long, default_value_t = fastrand::u64(..1_000_000))]
     seed: u64,
     /// Where mlir-opt, mlir-lsp-server, mlir-translate, flang and fir-opt are
     #[arg(long, default_value = "/usr/lib/llvm-22/bin")]
     llvm: PathBuf,
+    /// Time this build of mlir-analyzer, such as an earlier one
+    #[arg(long, default_value = env!("CARGO_BIN_EXE_mlir-analyzer"), hide_default_value = true)]
+    product: PathBuf,
     /// Do not time MLIR's tools
     #[arg(long)]
     alone: bool,
@@ -55,57 +62,74 @@ enum Side {
     Reference,
 }
 
+#[derive(Clone)]
 struct Tools {
     product: PathBuf,
-    llvm: Option<PathBuf>,
+    llvm: PathBuf,
+    is_alone: bool,
 }
 
 impl Tools {
+    fn installed(&self, name: &str) -> Option<PathBuf> {
+        Some(self.llvm.join(name)).filter(|path| path.exists())
+    }
+
+    /// A tool of MLIR's to time beside ours.
     fn reference(&self, name: &str) -> Option<PathBuf> {
-        Some(self.llvm.as_ref()?.join(name)).filter(|path| path.exists())
+        self.installed(name).filter(|_| !self.is_alone)
     }
 }
 
 fn main() {
     let mut options = Options::parse();
-    let product = PathBuf::from(env!("CARGO_BIN_EXE_mlir-analyzer"));
-    let makers = Tools { product: product.clone(), llvm: Some(options.llvm.clone()) };
-    let tools = Tools { product, llvm: (!options.alone).then_some(options.llvm) };
+    let tools = Tools { product: options.product, llvm: options.llvm, is_alone: options.alone };
     let scratch = tempfile::tempdir().unwrap();
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     println!("seed {}, scale {}", options.seed, options.scale);
     if options.inputs.is_empty() {
         options.inputs = inputs::names().map(str::to_owned).collect();
         let mut figures = Figures::default();
-        commands::run_without_input(&tools, &mut figures);
+        commands::run_without_input(&tools, folder, &mut figures);
         figures.print("no input");
     }
     let mut results = Vec::new();
     for name in &options.inputs {
-        match inputs::make(name, folder, &makers, options.seed, options.scale) {
-            Some(input) => results.push((input.name, measure(&tools, &input))),
-            None => println!("\n{name}: skipped, as the tools that make it are not installed"),
+        let make = |scale| inputs::make(name, folder, &tools, options.seed, scale);
+        let Some(input) = make(options.scale) else {
+            println!("\n{name}: skipped, as the tools that make it are not installed");
+            continue;
+        };
+        let (title, figures) = measure(&tools, &input);
+        figures.print(&title);
+        if let Some(factor) = options.growth
+            && let Some(larger) = make(options.scale * factor)
+        {
+            let (title, grown) = measure(&Tools { is_alone: true, ..tools.clone() }, &larger);
+            figures.print_growth(&title, &grown, factor);
         }
+        results.push((input.name, figures));
     }
     if let Some(path) = options.chart {
         fs::write(path, figures::chart(&results)).unwrap();
     }
 }
 
-fn measure(tools: &Tools, input: &Input) -> Figures {
+fn measure(tools: &Tools, input: &Input) -> (String, Figures) {
     let (mut figures, mut title) = (Figures::default(), input.name.to_owned());
     if !input.uses.is_only_checked {
         let text = fs::read_to_string(&input.path).unwrap();
         title += &format!(": {} lines, {:.1} MB", text.lines().count(), text.len() as f64 / 1e6);
-        editing::run(&tools.product, Side::Ours, input, &text, &mut figures);
+        let mut ours = Command::new(&tools.product);
+        // It converts bytecode.
+        ours.args(tools.installed(input.opt()).into_iter().flat_map(|opt| ["--external-tool".into(), opt]));
+        editing::run(&mut ours, Side::Ours, input, &text, &mut figures);
         if let Some(server) = tools.reference("mlir-lsp-server").filter(|_| !input.uses.is_flang) {
-            editing::run(&server, Side::Reference, input, &text, &mut figures);
+            editing::run(&mut Command::new(server), Side::Reference, input, &text, &mut figures);
         }
         time_decoding_and_lexing(&text, &mut figures);
     }
     commands::run(tools, input, &mut figures);
-    figures.print(&title);
-    figures
+    (title, figures)
 }
 
 /// What any server that read the text on one thread would have to pay before it began to parse.

@@ -23,8 +23,8 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn start(program: &Path) -> (Self, Duration) {
-        let (began, mut command) = (Instant::now(), Command::new(program));
+    pub fn start(command: &mut Command) -> (Self, Duration) {
+        let began = Instant::now();
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let output = BufReader::with_capacity(1 << 20, process.stdout.take().unwrap());
         let (uri, text) = (String::new(), Rope::new());
