@@ -21,7 +21,6 @@ use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 use std::{fs, panic};
 
-use document::Analysis;
 use fastrand::Rng;
 use libfuzzer_sys::{Corpus, fuzz_mutator, fuzz_target, fuzzer_mutate};
 use targets::Target;
@@ -42,7 +41,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match &*std::env::var("TARGET
 static PANIC: Mutex<(String, String)> = Mutex::new((String::new(), String::new()));
 
 fn format_twice(text: &str) {
-    let edits = |text: &str| format::format_text(&Analysis::new(common::toolkit(), common::settings(), text), text);
+    let edits = |text: &str| format::format_text(&common::toolkit(), common::settings(), text);
     let mut formatted = text.to_owned();
     edits(text).iter().rev().for_each(|(range, new)| formatted.replace_range(range.bytes(), new));
     assert_eq!(formatted.replace([' ', '\t'], ""), text.replace([' ', '\t'], ""));

@@ -32,9 +32,7 @@ pub struct Analysis {
 
 impl Analysis {
     pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
-        let loaded = settings.irdl.iter().flat_map(|text| crate::read_irdl(&toolkit, text)).collect();
-        let toolkit = toolkit.with_irdl(loaded);
-        let (environment, is_too_large) = (Environment { toolkit, settings }, text.len() > MAX_FILE_SIZE);
+        let (environment, is_too_large) = (Environment::new(&toolkit, settings), text.len() > MAX_FILE_SIZE);
         let text = if is_too_large { "" } else { text };
         let parse = || parse_sections(&environment, text, 0, false);
         let read_comments = || {
@@ -159,8 +157,34 @@ impl Analysis {
     }
 }
 
-/// `text` reaches from `start` to a marker or to the end of the file.
+/// For a job that needs only the syntax of a file: `read` gets each section with its names unresolved and its ops
+/// unchecked. The section is then dropped, so only a few are in memory at a time.
+pub fn map_unchecked_sections<T: Send>(
+    toolkit: &Arc<Toolkit>,
+    settings: Settings,
+    text: &str,
+    read: impl Fn(&Section) -> T + Sync,
+) -> Vec<T> {
+    let (environment, text) = (Environment::new(toolkit, settings), if text.len() > MAX_FILE_SIZE { "" } else { text });
+    map_pieces(&environment, text, 0, false, |piece| {
+        read(&Section::unchecked(&environment, &text[piece.range.bytes()], piece.range.start, *piece).0)
+    })
+}
+
 fn parse_sections(environment: &Environment, text: &str, start: u32, precedes_dump: bool) -> Vec<Section> {
+    map_pieces(environment, text, start, precedes_dump, |piece| {
+        Section::new(environment, &text[piece.range.bytes()], start + piece.range.start, *piece)
+    })
+}
+
+/// `text` reaches from `start` to a marker or to the end of the file.
+fn map_pieces<T: Send>(
+    environment: &Environment,
+    text: &str,
+    start: u32,
+    precedes_dump: bool,
+    parse: impl Fn(&Piece) -> T + Sync + Send,
+) -> Vec<T> {
     let split = &environment.settings.lit.split;
     let mut pieces = Vec::new();
     for part in split.parts(text) {
@@ -173,8 +197,6 @@ fn parse_sections(environment: &Environment, text: &str, start: u32, precedes_du
             pieces.push(Piece::new(SectionKind::Source, part));
         }
     }
-    let parse =
-        |piece: &Piece| Section::new(environment, &text[piece.range.bytes()], start + piece.range.start, *piece);
     if pieces.len() == 1 || text.len() < PARALLEL_FROM {
         pieces.iter().map(parse).collect()
     } else {

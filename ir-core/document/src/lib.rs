@@ -18,7 +18,7 @@ mod suppressions;
 
 use std::sync::Arc;
 
-pub use analysis::{Analysis, MAX_FILE_SIZE};
+pub use analysis::{Analysis, MAX_FILE_SIZE, map_unchecked_sections};
 use dialects::Toolkit;
 pub use dumps::{Banner, Dump, Dumps, Findings, Outcome, SectionKind, check_dumps};
 use ir::TextRange;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use clap::Args;
-use document::{Analysis, RunLines};
+use document::RunLines;
 use rayon::prelude::*;
 
 use super::input::{self, Input};
@@ -51,8 +51,7 @@ fn format_file(workspace: &Workspace, path: &Path, only_checks: bool) -> Result<
     }
     let edits = contained(|| {
         panic_if_asked(&text);
-        let settings = project.setup_for(&RunLines::new(&text)).settings;
-        ide::format_text(&Analysis::new(project.toolkit.clone(), settings, &text), &text)
+        ide::format_text(&project.toolkit, project.setup_for(&RunLines::new(&text)).settings, &text)
     });
     let edits = edits.map_err(|failure| format!("{}: {failure}", input.name))?;
     let formatted = || {

@@ -29,6 +29,11 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
+    pub fn new(toolkit: &Arc<Toolkit>, settings: Settings) -> Self {
+        let loaded = settings.irdl.iter().flat_map(|text| crate::read_irdl(toolkit, text)).collect();
+        Self { toolkit: toolkit.clone().with_irdl(loaded), settings }
+    }
+
     fn source<'a>(&'a self, cx: &'a Context, text: &'a str, start: u32, parallel: bool) -> Source<'a> {
         let Settings { keep_payloads, is_for_other_mlir, .. } = self.settings;
         let options = Options { keep_payloads, parallel, is_for_other_mlir };
@@ -94,6 +99,15 @@ pub struct Section {
 impl Section {
     /// `text` is that of the piece.
     pub(crate) fn new(environment: &Environment, text: &str, start: u32, piece: Piece) -> Self {
+        let (mut section, unbound) = Self::unchecked(environment, text, start, piece);
+        let parallel = piece.kind != SectionKind::Log && text.len() >= PARALLEL_FROM;
+        section.names.resolve(&mut section.ir, unbound);
+        section.checks.check_all(environment, &section.cx, &section.ir, parallel);
+        section
+    }
+
+    /// Also returns the ops with unbound operands.
+    pub(crate) fn unchecked(environment: &Environment, text: &str, start: u32, piece: Piece) -> (Self, Vec<OpId>) {
         let (len, text) = (text.len() as u32, if piece.kind == SectionKind::Log { "" } else { text });
         let parallel = text.len() >= PARALLEL_FROM;
         let (mut section, mut unbound) = Self::parse(environment, text, start, parallel);
@@ -103,9 +117,7 @@ impl Section {
         (section.len, section.piece) = (len, piece);
         let root = section.ir.root();
         section.ir[root].flags.set(OpFlags::STAND_IN, piece.is_fragment);
-        section.names.resolve(&mut section.ir, unbound);
-        section.checks.check_all(environment, &section.cx, &section.ir, parallel);
-        section
+        (section, unbound)
     }
 
     fn parse(environment: &Environment, text: &str, start: u32, parallel: bool) -> (Self, Vec<OpId>) {

@@ -1,5 +1,7 @@
 //! How far in a line starts.
 
+use ir::TextRange;
+
 use super::{Formatter, Owner};
 
 const STEP: usize = 2;
@@ -16,29 +18,22 @@ pub(super) struct Line {
 }
 
 pub(super) fn width(line: &str) -> usize {
-    let blanks = line.chars().take_while(|c| matches!(c, ' ' | '\t'));
-    blanks.fold(0, |width, c| if c == '\t' { (width / TAB + 1) * TAB } else { width + 1 })
+    let blanks = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t'));
+    blanks.fold(0, |width, byte| if byte == b'\t' { (width / TAB + 1) * TAB } else { width + 1 })
 }
 
 impl Formatter<'_> {
-    /// For the line at `start`, whose first token or comment is at `first`. Unset if it stays as it is.
-    pub(super) fn indent(
-        &mut self,
-        start: u32,
-        gap: &str,
-        first: u32,
-        owner: Option<Owner>,
-        stays: bool,
-    ) -> Option<usize> {
-        let old = width(gap);
-        let new = (!stays).then(|| owner.map_or(0, |owner| self.indent_in(owner, first, old)));
-        self.indents.push(Line { start: self.start + start, old, new: new.unwrap_or(old) });
+    /// For the line that starts with `gap`, and goes on with a token or a comment. Unset if it stays as it is.
+    pub(super) fn indent(&mut self, gap: TextRange, stays: bool) -> Option<usize> {
+        let old = width(&self.text[gap.bytes()]);
+        let new = (!stays).then(|| self.owner.map_or(0, |owner| self.indent_in(owner, gap.end, old)));
+        self.indents.push(Line { start: self.start + gap.start, old, new: new.unwrap_or(old) });
         new
     }
 
     fn indent_in(&self, owner: Owner, first: u32, old: usize) -> usize {
         let (ir, offset, rest) = (self.section.ir(), self.start + first, &self.text[first as usize..]);
-        let own = STEP * (ir.ancestors(owner.op).count() - 1);
+        let own = STEP * owner.depth;
         let at = offset - owner.range.start;
         let regions = || ir[owner.op].regions().iter().filter_map(|&region| Some((region, ir[region].braces?)));
         if let Some((region, braces)) = regions().find(|(_, braces)| braces.start < at && at <= braces.end) {

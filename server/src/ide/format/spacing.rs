@@ -24,12 +24,12 @@ impl Spacing {
         };
     }
 
-    /// `rest` starts with `right`.
-    pub fn between(&self, left: Tok, right: Tok, is_apart: bool, starts_op: bool, rest: &str) -> &'static str {
+    /// Whether a blank belongs between the tokens. `rest` starts with `right`.
+    pub fn wants_blank(&self, left: Tok, right: Tok, is_apart: bool, starts_op: bool, rest: &str) -> bool {
         use Tok::*;
         let starts_type =
             |text: &str| text.trim_start().starts_with(|c: char| c.is_ascii_alphabetic() || "!(".contains(c));
-        let is_wanted = match (left, right) {
+        match (left, right) {
             (Error, _) | (_, Error) => is_apart,
             _ if starts_op => true,
             (LParen | LSquare, _) | (_, RParen | RSquare | Comma) => false,
@@ -44,7 +44,6 @@ impl Spacing {
             (Less | LBrace, LBrace) => is_apart,
             (_, LBrace) | (RBrace, Word) => true,
             _ => is_apart,
-        };
-        if is_wanted { " " } else { "" }
+        }
     }
 }
