@@ -1,5 +1,6 @@
 //! Between byte offsets and lines and columns. Each costs the logarithm of the text's length, however long its lines.
 
+use document::{character_start, line_around};
 use lsp_types::{Position, Range, TextEdit};
 use ropey::Rope;
 
@@ -20,10 +21,16 @@ pub struct Positions<'a> {
 
 impl Positions<'_> {
     pub fn position(self, offset: u32) -> Position {
-        let char = self.text.byte_to_char(self.text.len_bytes().min(offset as usize));
-        let line = self.text.char_to_line(char);
-        let column = self.units_before(char) - self.units_before(self.text.line_to_char(line));
-        Position { line: line as u32, character: column as u32 }
+        let is_ascii = self.text.len_bytes() == self.text.len_chars();
+        let offset =
+            if is_ascii { offset.min(self.text.len_bytes() as u32) } else { character_start(self.text, offset) };
+        let before = line_around(self.text, offset).start as usize..offset as usize;
+        let column = match self.encoding {
+            Encoding::Utf16 if !is_ascii => self.text.byte_slice(before).len_utf16_cu(),
+            Encoding::Utf32 if !is_ascii => self.text.byte_slice(before).len_chars(),
+            _ => before.len(),
+        };
+        Position { line: self.text.byte_to_line(offset as usize) as u32, character: column as u32 }
     }
 
     pub fn range(self, range: ir::TextRange) -> Range {
@@ -51,13 +58,5 @@ impl Positions<'_> {
             Encoding::Utf32 => column.min(line.len_chars()),
         };
         (self.text.line_to_byte(position.line as usize) + line.char_to_byte(char)) as u32
-    }
-
-    fn units_before(self, char: usize) -> usize {
-        match self.encoding {
-            Encoding::Utf8 => self.text.char_to_byte(char),
-            Encoding::Utf16 => self.text.char_to_utf16_cu(char),
-            Encoding::Utf32 => char,
-        }
     }
 }

@@ -13,7 +13,7 @@ use crate::dumps::{self, Piece};
 use crate::lit::EXPECTATION_MARK;
 use crate::marked_lines::MarkedLines;
 use crate::section::{Edit, Environment};
-use crate::{Expectation, FileCheck, Section, SectionKind, Settings, Work, markers, text_between};
+use crate::{Expectation, FileCheck, Section, SectionKind, Settings, Work, character_start, markers, text_between};
 
 /// Offsets have 32 bits.
 pub const MAX_FILE_SIZE: usize = 2 << 30;
@@ -150,7 +150,7 @@ impl Analysis {
         let moved = |start: u32| if start <= edit.old.start { start } else { start.wrapping_add(edit.growth()) };
         let old = self.sections[near].iter().skip(1).filter(|it| it.starts_part()).map(|section| moved(section.start));
         let after = edit.old.start.saturating_sub(markers::REACH);
-        let window_start = text.char_to_byte(text.byte_to_char(after as usize)) as u32;
+        let window_start = character_start(text, after);
         let window = text_between(text, window_start, edit.new_end() + markers::REACH + 8);
         let new = self.settings().lit.split.section_starts(&window).map(|start| window_start + start);
         old.eq(new.filter(|&start| after < start && start <= edit.new_end() + 1))

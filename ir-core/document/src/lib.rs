@@ -15,8 +15,10 @@ mod search;
 mod section;
 mod settings;
 mod suppressions;
+mod symbol_mentions;
+mod text;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use analysis::{Analysis, MAX_FILE_SIZE, map_unchecked_sections};
 use dialects::Toolkit;
@@ -31,11 +33,15 @@ use ropey::Rope;
 pub use run_lines::{PassMention, PassPart, RunLines};
 pub use section::{Section, Work};
 pub use settings::Settings;
+use symbol_mentions::SymbolMentions;
+pub use text::{character_start, line_around, text_between};
 
 /// A text that is being edited, and its analysis.
 pub struct Document {
     text: Rope,
     analysis: Analysis,
+    /// Made when it is first needed, and then kept up to date.
+    symbol_mentions: OnceLock<SymbolMentions>,
 }
 
 impl Document {
@@ -43,7 +49,7 @@ impl Document {
         let (rope, analysis) = (|| Rope::from_str(text), || Analysis::new(toolkit, settings, text));
         let (analysis, text) =
             if text.len() < analysis::PARALLEL_FROM { (analysis(), rope()) } else { rayon::join(analysis, rope) };
-        Self { text, analysis }
+        Self { text, analysis, symbol_mentions: OnceLock::new() }
     }
 
     /// Replaces a range, which must lie in the text and between characters.
@@ -51,6 +57,9 @@ impl Document {
         let start = self.text.byte_to_char(range.start as usize);
         self.text.remove(start..self.text.byte_to_char(range.end as usize));
         self.text.insert(start, replacement);
+        if let Some(mentions) = self.symbol_mentions.get_mut() {
+            mentions.edit(&self.text, range, replacement.len());
+        }
         self.analysis.edit(&self.text, range, replacement.len())
     }
 
@@ -61,10 +70,9 @@ impl Document {
     pub fn analysis(&self) -> &Analysis {
         &self.analysis
     }
-}
 
-/// A copy of a part of the text. Its ends are moved back to the starts of their characters.
-fn text_between(text: &Rope, start: u32, end: u32) -> String {
-    let character = |offset: u32| text.byte_to_char(text.len_bytes().min(offset as usize));
-    text.slice(character(start)..character(end)).into()
+    /// Each place in `range` where `@name` is written, in any spelling, and a few where it is not.
+    pub fn places_of_symbol(&self, range: TextRange, name: &[u8]) -> Vec<u32> {
+        self.symbol_mentions.get_or_init(|| SymbolMentions::new(&self.text)).find(range, name)
+    }
 }

@@ -5,7 +5,7 @@
 use ir::TextRange;
 use ropey::Rope;
 
-use crate::text_between;
+use crate::{line_around, text_between};
 
 /// Longer lines are not read, as a line may hold megabytes of weights.
 pub(crate) const LONGEST_LINE: usize = 1 << 16;
@@ -68,12 +68,6 @@ impl<T: PartialEq> MarkedLines<T> {
         let index = self.starts.partition_point(|&start| start <= offset).checked_sub(1)?;
         Some((index, offset - self.starts[index]))
     }
-}
-
-/// With its line break.
-fn line_around(text: &Rope, offset: u32) -> TextRange {
-    let line = text.byte_to_line(offset as usize);
-    TextRange::new(text.line_to_byte(line) as u32, text.line_to_byte(line + 1) as u32)
 }
 
 /// Where `part`, which is a slice of `line`, lies in it.

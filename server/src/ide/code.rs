@@ -17,7 +17,7 @@ pub struct Code<'a> {
     pub ir: &'a Ir,
     pub toolkit: &'a Toolkit,
     section: &'a Section,
-    text: &'a Rope,
+    document: &'a Document,
 }
 
 /// A few tokens and their text.
@@ -29,13 +29,7 @@ pub struct Window {
 
 impl<'a> Code<'a> {
     pub fn new(document: &'a Document, section: &'a Section) -> Self {
-        Self {
-            cx: section.cx(),
-            ir: section.ir(),
-            toolkit: document.analysis().toolkit(),
-            section,
-            text: document.text(),
-        }
+        Self { cx: section.cx(), ir: section.ir(), toolkit: document.analysis().toolkit(), section, document }
     }
 
     /// The section at an offset in the file, and the same place as an offset in that section.
@@ -65,7 +59,7 @@ impl<'a> Code<'a> {
 
     /// Counted from 1.
     pub fn line_number(self, offset: u32) -> usize {
-        self.text.byte_to_line(self.file_offset(offset)) + 1
+        self.text().byte_to_line(self.file_offset(offset) as usize) + 1
     }
 
     /// What starts a new line that is like the one at `offset`: the same kind of break, and the same indentation.
@@ -75,16 +69,15 @@ impl<'a> Code<'a> {
 
     /// With its line break.
     pub fn line_around(self, offset: u32) -> TextRange {
-        let line = self.text.byte_to_line(self.file_offset(offset));
-        let [start, end] =
-            [line, line + 1].map(|line| (self.text.line_to_byte(line) as u32).saturating_sub(self.section.start));
+        let line = document::line_around(self.text(), self.file_offset(offset));
+        let [start, end] = [line.start, line.end].map(|at| at.saturating_sub(self.section.start));
         TextRange::new(start, end.min(self.whole().end))
     }
 
     /// The blanks that start the line of `offset`.
     pub fn indent_at(self, offset: u32) -> String {
-        let start = self.text.byte_to_char(self.file_offset(self.line_around(offset).start));
-        self.text.chars_at(start).take_while(|c| matches!(c, ' ' | '\t')).collect()
+        let start = self.text().byte_to_char(self.file_offset(self.line_around(offset).start) as usize);
+        self.text().chars_at(start).take_while(|c| matches!(c, ' ' | '\t')).collect()
     }
 
     pub fn line_ending_at(self, offset: u32) -> &'static str {
@@ -93,8 +86,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn text_of(self, range: TextRange) -> String {
-        let [start, end] = [range.start, range.end].map(|offset| self.text.byte_to_char(self.file_offset(offset)));
-        self.text.slice(start..end).into()
+        document::text_between(self.text(), self.file_offset(range.start), self.file_offset(range.end))
     }
 
     /// Whether an error is shown in the op's own text.
@@ -113,16 +105,23 @@ impl<'a> Code<'a> {
         }
     }
 
-    fn file_offset(self, offset: u32) -> usize {
-        self.section.end().min(self.section.start.saturating_add(offset)) as usize
+    fn text(self) -> &'a Rope {
+        self.document.text()
+    }
+
+    fn file_offset(self, offset: u32) -> u32 {
+        self.section.end().min(self.section.start.saturating_add(offset))
     }
 
     /// The text from the start of `range`, as far as that is within reach.
+    pub fn text_within_reach(self, range: TextRange) -> String {
+        self.text_of(TextRange::new(range.start, range.end.min(range.start.saturating_add(2 * REACH))))
+    }
+
+    /// The tokens from the start of `range`, as far as they are within reach.
     pub fn window(self, range: TextRange) -> Window {
-        let range = [range.start, range.end.min(range.start.saturating_add(2 * REACH))];
-        let [start, end] = range.map(|offset| self.text.byte_to_char(self.file_offset(offset)));
-        let text = String::from(self.text.slice(start..end));
-        let start = self.text.char_to_byte(start) as u32 - self.section.start;
+        let text = self.text_within_reach(range);
+        let start = document::character_start(self.text(), self.file_offset(range.start)) - self.section.start;
         let tokens = lexer::tokens(&text).map(|token| Token { range: token.range.moved(start), ..token }).collect();
         Window { start, text, tokens }
     }
@@ -130,11 +129,10 @@ impl<'a> Code<'a> {
     /// The tokens around `offset`, from the start of its line or of the last op on that line. Unset far into a string
     /// or a comment.
     pub fn window_around(self, offset: u32) -> Option<Window> {
-        let line = self.text.byte_to_line(self.file_offset(offset));
-        let bound = |line| (self.text.line_to_byte(line) as u32).saturating_sub(self.section.start);
+        let line = self.line_around(offset);
         let op_start = self.ir.last_op_starting_by(offset).map_or(0, |op| self.ir.start_of(op));
-        let start = self.start_within_reach(bound(line).max(op_start), offset)?;
-        Some(self.window(TextRange::new(start, bound(line + 1))))
+        let start = self.start_within_reach(line.start.max(op_start), offset)?;
+        Some(self.window(TextRange::new(start, line.end)))
     }
 
     /// Where lexing can start, at or behind `from` and within reach of `offset`: not inside a string or a comment.
@@ -163,12 +161,18 @@ impl<'a> Code<'a> {
         string_start.is_none_or(|opened| opened >= start).then_some(start)
     }
 
-    /// Each place in `range` where `sigil` is followed by `name` or a quote, and a few where it is not.
+    /// Each place in `range` where `@name` is written, in any spelling, and a few where it is not.
+    pub fn places_of_symbol(self, range: TextRange, name: &[u8]) -> impl Iterator<Item = u32> {
+        let range = TextRange::new(self.file_offset(range.start), self.file_offset(range.end));
+        self.document.places_of_symbol(range, name).into_iter().map(move |at| at - self.section.start)
+    }
+
+    /// Each place in `range` where `sigil` is followed by `name`, and a few where it is not.
     pub fn places_like(self, range: TextRange, sigil: u8, name: &'a [u8]) -> impl Iterator<Item = u32> {
         self.chunks(range).flat_map(move |(at, chunk)| {
             let may_match = move |&distance: &usize| {
                 let rest = &chunk[distance + 1..];
-                rest.starts_with(name) || name.starts_with(rest) || rest.starts_with(b"\"")
+                rest.starts_with(name) || name.starts_with(rest)
             };
             memchr::memchr_iter(sigil, chunk).filter(may_match).map(move |distance| at + distance as u32)
         })
@@ -176,8 +180,8 @@ impl<'a> Code<'a> {
 
     /// The text of `range` where it lies, in pieces, each behind its offset.
     fn chunks(self, range: TextRange) -> impl Iterator<Item = (u32, &'a [u8])> {
-        let (start, end) = (self.file_offset(range.start), self.file_offset(range.end));
-        let (chunks, mut next, ..) = self.text.chunks_at_byte(start);
+        let (start, end) = (self.file_offset(range.start) as usize, self.file_offset(range.end) as usize);
+        let (chunks, mut next, ..) = self.text().chunks_at_byte(start);
         chunks.map_while(move |chunk| {
             let at = next;
             next += chunk.len();

@@ -1,5 +1,6 @@
 //! What each token is, for colouring. The text is lexed again, and the IR says which tokens are ops and definitions.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use document::Document;
@@ -43,30 +44,37 @@ type Roles = FxHashMap<u32, (TokenClass, bool)>;
 /// Calls `visit` with the text and the tokens of each of `lines`, which count from 0.
 pub fn semantic_tokens(document: &Document, lines: Range<usize>, mut visit: impl FnMut(&str, &[SemanticToken])) {
     let (text, mut roles, mut tokens, mut lexed) = (document.text(), Roles::default(), Vec::new(), Vec::new());
-    let lines = lines.start..lines.end.min(text.len_lines());
-    for first in lines.clone().step_by(BATCH) {
-        let end = lines.end.min(first + BATCH);
-        let batch = TextRange::new(text.line_to_byte(first) as u32, text.line_to_byte(end) as u32);
+    let lines = lines.start.min(text.len_lines())..lines.end.min(text.len_lines());
+    let (mut start, mut batch) = (text.line_to_byte(lines.start) as u32, Vec::new());
+    let mut lines = text.lines_at(lines.start).take(lines.len()).peekable();
+    while lines.peek().is_some() {
+        // A batch ends with a line that is cut short, so that no op in the rest of it is looked up.
+        let mut range = TextRange::empty(start);
+        for whole in lines.by_ref().take(BATCH) {
+            let is_cut = whole.len_bytes() > LONGEST_LINE;
+            let kept = Cow::from(if is_cut { whole.slice(..whole.byte_to_char(LONGEST_LINE)) } else { whole });
+            range.end = start + kept.len() as u32;
+            batch.push((start, kept));
+            start += whole.len_bytes() as u32;
+            if is_cut {
+                break;
+            }
+        }
         roles.clear();
-        Code::touching(document, batch).for_each(|(code, range)| add_roles(code, range, &mut roles));
-        let mut start = batch.start;
-        for whole in text.lines_at(first).take(end - first) {
-            let kept =
-                if whole.len_bytes() > LONGEST_LINE { whole.slice(..whole.byte_to_char(LONGEST_LINE)) } else { whole };
-            let line = std::borrow::Cow::from(kept);
+        Code::touching(document, range).for_each(|(code, range)| add_roles(code, range, &mut roles));
+        for (start, line) in batch.drain(..) {
             let line = line.trim_end_matches(['\n', '\r']);
             lexed.clear();
             lexed.extend(lexer::tokens(line));
             tokens.clear();
             classify(line, &lexed, |token| roles.get(&(start + token.range.start)).copied(), &mut tokens);
             visit(line, &tokens);
-            start += whole.len_bytes() as u32;
         }
     }
 }
 
 fn add_roles(code: Code<'_>, range: TextRange, roles: &mut Roles) {
-    let ir = code.ir;
+    let (ir, mut values) = (code.ir, Vec::new());
     let class_of = |value: ir::ValueId| {
         if matches!(ir[value].owner, Owner::Argument(_) | Owner::Tentative(_)) {
             TokenClass::Argument
@@ -86,17 +94,17 @@ fn add_roles(code: Code<'_>, range: TextRange, roles: &mut Roles) {
             roles.extend(operand.value.map(|value| (start + operand.spelled.offset, (class_of(value), false))));
         }
         let entries = data.regions().iter().filter_map(|&region| ir[region].blocks().first().copied());
-        let mut values = [data.results(), data.tentative()].concat();
+        values.extend(data.results().iter().chain(data.tentative()));
         for block in entries.chain(code.blocks_touching(op, range)) {
             roles.extend(
                 (ir[block].label != Name::EMPTY).then_some((start + ir[block].start, (TokenClass::Block, true))),
             );
             values.extend(ir[block].arguments());
         }
-        values.retain(|&it| {
+        values.retain(|&it: &ir::ValueId| {
             ir[it].spelled.is_written() && !(matches!(ir[it].owner, Owner::Tentative(_)) && ir[it].users().is_empty())
         });
-        roles.extend(values.into_iter().map(|value| (start + ir[value].spelled.offset, (class_of(value), true))));
+        roles.extend(values.drain(..).map(|value| (start + ir[value].spelled.offset, (class_of(value), true))));
         if let Some(name) = code.symbol_name_range(op) {
             roles.insert(code.in_file(name).start, (TokenClass::Symbol, true));
         }

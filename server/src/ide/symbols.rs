@@ -47,11 +47,12 @@ impl<'a> Code<'a> {
     /// Where an op's symbol name is written, if that is near its start.
     pub fn symbol_name_range(self, op: OpId) -> Option<TextRange> {
         let (name, header) = (self.symbol_name(op)?, self.header_range(op));
-        let window = self.window(TextRange::new(self.ir.name_range(op).end.min(header.end), header.end));
-        let spells_name = |token: &&Token| {
-            matches!(token.kind, Tok::Symbol | Tok::String) && lexer::unescape(window.text(token.range)) == name
+        let start = self.ir.name_range(op).end.min(header.end);
+        let text = self.text_within_reach(TextRange::new(start, header.end));
+        let spells_name = |token: &Token| {
+            matches!(token.kind, Tok::Symbol | Tok::String) && lexer::unescape(&text[token.range.bytes()]) == name
         };
-        window.tokens.iter().find(spells_name).map(|token| token.range)
+        lexer::tokens(&text).find(spells_name).map(|token| token.range.moved(start))
     }
 }
 
@@ -62,14 +63,5 @@ pub fn ends_with_scope(tokens: &[Token]) -> bool {
 
 /// `@name`, in quotes if it needs them.
 pub fn spelled(name: &[u8]) -> String {
-    let bare = format!("@{}", String::from_utf8_lossy(name));
-    let token = lexer::token_from(&bare, 0);
-    if token.kind == Tok::Symbol && token.range.len() as usize == bare.len() && !name.starts_with(b"\"") {
-        return bare;
-    }
-    let escape = |&byte: &u8| match byte {
-        b' '..=b'~' if !matches!(byte, b'"' | b'\\') => char::from(byte).to_string(),
-        _ => format!("\\{byte:02X}"),
-    };
-    format!("@\"{}\"", name.iter().map(escape).collect::<String>())
+    format!("@{}", syntax::show_keyword_or_string(name))
 }

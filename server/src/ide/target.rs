@@ -73,7 +73,9 @@ impl Target {
                 let within = TextRange::new(within.start.max(region.start), within.end.min(region.end));
                 self.search(code, within, ir[block].label.text(cx).as_bytes())
             }
-            Self::Symbol(op) => self.search(code, within, &[b"@", code.symbol_name(op).unwrap_or_default()].concat()),
+            Self::Symbol(op) => {
+                self.named_at(code, code.places_of_symbol(within, code.symbol_name(op).unwrap_or_default()))
+            }
             Self::Alias(op) => self.search(code, within, code.op_name(op).as_bytes()),
         };
         let definition = self.definition(code);
@@ -86,7 +88,11 @@ impl Target {
     /// The IR keeps no places for these uses, so the text is searched for the name, and each hit is resolved.
     fn search(self, code: Code<'_>, within: TextRange, spelling: &[u8]) -> Vec<TextRange> {
         let Some((&sigil, name)) = spelling.split_first() else { return Vec::new() };
-        let found = code.places_like(within, sigil, name).filter_map(|offset| Self::at(code, offset));
+        self.named_at(code, code.places_like(within, sigil, name))
+    }
+
+    fn named_at(self, code: Code<'_>, places: impl Iterator<Item = u32>) -> Vec<TextRange> {
+        let found = places.filter_map(|offset| Self::at(code, offset));
         found.filter(|(target, _)| *target == self).map(|(_, range)| range).collect()
     }
 }

@@ -102,7 +102,7 @@ fn unused_symbol(code: Code<'_>, op: OpId) -> Option<Diagnostic> {
         token.is_some_and(|token| syntax::lexer::unescape(window.text(token.range)) == name)
     };
     let outside = [TextRange::new(own.end, code.whole().end), TextRange::new(0, own.start)];
-    if outside.into_iter().flat_map(|range| code.places_like(range, b'@', name)).any(is_use) {
+    if outside.into_iter().flat_map(|range| code.places_of_symbol(range, name)).any(is_use) {
         return None;
     }
     let message = format!("the private symbol '{}' is never used", super::symbols::spelled(name));

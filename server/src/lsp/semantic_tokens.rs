@@ -10,6 +10,7 @@ use lsp_types::{
     SemanticTokensEdit, SemanticTokensFullDelta, SemanticTokensLegend, SemanticTokensOptions,
     SemanticTokensOptionsRange, SemanticTokensParams, SemanticTokensRangeParams,
 };
+use rayon::prelude::*;
 use ropey::Rope;
 
 use super::Server;
@@ -34,6 +35,7 @@ const TYPES: [&str; 12] = [
 /// In a longer file, a delta looks only at the lines near the edits.
 const MOST_LINES: usize = 1000;
 const LINES_AROUND_EDITS: usize = 40;
+const LINES_PER_THREAD: usize = 4096;
 
 /// What the client was last sent, and what has been edited since.
 #[derive(Default)]
@@ -114,6 +116,22 @@ impl SentTokens {
 
 impl Encoded {
     fn new(document: &Document, encoding: Encoding, lines: Range<usize>) -> Self {
+        let end = lines.end.min(document.text().len_lines());
+        if end.saturating_sub(lines.start) <= LINES_PER_THREAD {
+            return Self::on_one_thread(document, encoding, lines);
+        }
+        let of_run = |first: usize| Self::on_one_thread(document, encoding, first..end.min(first + LINES_PER_THREAD));
+        let runs: Vec<Self> = (lines.start..end).into_par_iter().step_by(LINES_PER_THREAD).map(of_run).collect();
+        let tokens = Vec::with_capacity(runs.iter().map(|run| run.tokens.len()).sum());
+        let mut all = Self { tokens, lines: Vec::new() };
+        for run in runs {
+            all.tokens.extend(run.tokens);
+            all.lines.extend(run.lines);
+        }
+        all
+    }
+
+    fn on_one_thread(document: &Document, encoding: Encoding, lines: Range<usize>) -> Self {
         let (mut encoded, first) = (Self::default(), lines.start);
         ide::semantic_tokens(document, lines, |line, tokens| {
             let is_ascii = line.is_ascii();
