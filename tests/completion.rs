@@ -31,7 +31,7 @@ fn op_names_come_by_dialect() {
 fn an_item_replaces_the_whole_word_around_the_cursor() {
     with_and_without_errors("func.func @f(%value: i32) -> i32 { return %va$0lue : i32 }", |client, cursor| {
         let item = client.ask("completion", cursor)["items"][0].clone();
-        assert_eq!((&item["textEdit"]["newText"], &item["detail"]), (&"%value".into(), &"i32".into()));
+        assert_eq!((&item["textEdit"]["newText"], &item["detail"]), (&"%value".into(), &"arg #0: i32".into()));
         assert_eq!(client.quote(&item["textEdit"]["range"]), "1: %value");
     });
 }

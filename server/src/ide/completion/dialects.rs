@@ -24,12 +24,7 @@ impl Request<'_> {
                 default.into_iter().for_each(|dialect| self.offer_ops_of(dialect, dialect.len() + 1));
                 let names = dialects.into_iter().map(|dialect| format!("{dialect}.{}", self.typed));
                 let ops = names.filter(|name| self.code.cx.registry.op_named(name).is_some());
-                self.items.extend(ops.map(|text| Completion {
-                    text,
-                    kind: CompletionKind::Op,
-                    detail: None,
-                    snippet: None,
-                }));
+                self.items.extend(ops.map(|text| Completion::new(&text, CompletionKind::Op, None)));
             }
             None => {
                 self.offer_dialects("");

@@ -184,6 +184,6 @@ impl Request<'_> {
                 self.items.clear();
             }
         }
-        self.items.push(Completion { text: text.to_owned(), kind, detail: detail(), snippet: None });
+        self.items.push(Completion::new(text, kind, detail()));
     }
 }

@@ -1,9 +1,9 @@
 //! Completing the names that a file defines: values, blocks, symbols and aliases.
 
-use ir::{BlockId, OpId, OpName, Type};
+use ir::{BlockId, OpId, OpName, Owner, Type, ValueId};
 
 use super::{CompletionKind, Goal, MOST_ITEMS, Request};
-use crate::ide::code::shortened;
+use crate::ide::code::{Code, shortened};
 use crate::ide::symbols;
 
 const LONGEST_DETAIL: usize = 100;
@@ -20,13 +20,12 @@ impl Request<'_> {
             return;
         }
         let (block, is_search) = (code.block_at(self.start), matches!(self.goal, Goal::Similar { .. }));
-        let is_wanted = |value: ir::ValueId| is_search || ir[value].spelled.name.text(cx).starts_with(self.typed);
+        let is_wanted = |value: ValueId| is_search || ir[value].spelled.name.text(cx).starts_with(self.typed);
         let mut values = code.values_in_scope(block, self.last_op_before_cursor(block), MOST_VALUES, is_wanted);
         self.rank(&mut values);
-        for (value, ty) in values.into_iter().map(|value| (value, ir[value].ty)) {
-            let detail = || (ty != Type::UNKNOWN).then(|| shortened(ty.show(cx), LONGEST_DETAIL));
+        for value in values {
             if !self.is_full() {
-                self.offer(&code.value_name(value), CompletionKind::Value, detail);
+                self.offer(&code.value_name(value), CompletionKind::Value, || value_detail(code, value));
             }
         }
     }
@@ -98,4 +97,16 @@ impl Request<'_> {
             }
         }
     }
+}
+
+/// As mlir-lsp-server has it: `arith.addi: i32`, or `arg #0: i32`.
+fn value_detail(code: Code<'_>, value: ValueId) -> Option<String> {
+    let data = &code.ir[value];
+    let origin = match data.owner {
+        Owner::Result(op) => code.op_name(op).to_owned(),
+        Owner::Argument(_) => format!("arg #{}", data.index),
+        _ => return None,
+    };
+    let is_typed = data.ty != Type::UNKNOWN;
+    Some(if is_typed { format!("{origin}: {}", shortened(data.ty.show(code.cx), LONGEST_DETAIL)) } else { origin })
 }
