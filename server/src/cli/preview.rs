@@ -68,7 +68,7 @@ fn suggest(file: &Loaded<'_>) -> Result<Status, Failure> {
 
 /// An error has been reported.
 fn preview(file: &Loaded<'_>, analysis: &Analysis, section: &Section, pipeline: &Pipeline) -> Result<String, Status> {
-    if let Some(text) = (!file.generic).then(|| document::print_in_pieces(analysis, section, pipeline)).flatten() {
+    if let Some(text) = document::print_in_pieces(analysis, section, pipeline, file.generic) {
         return Ok(text);
     }
     let preview = document::preview(analysis, section, pipeline, &|| false).map_err(|_| Status::Failed)?;

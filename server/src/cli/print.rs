@@ -69,7 +69,7 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn report(&self, diagnostic: &Diagnostic) {
-        render::concise::lines(self.source(), diagnostic).iter().for_each(|line| crate::stderr::write_line(line));
+        render::concise::to_stderr(self.source(), diagnostic);
     }
 
     pub fn report_errors(&self, analysis: &Analysis) -> Vec<Diagnostic> {
@@ -96,7 +96,7 @@ impl<'a> Loaded<'a> {
     }
 
     pub fn print(&self, analysis: &Analysis, section: &Section, ir: &Ir) -> Result<String, Status> {
-        let options = PrintOptions { generic: self.generic };
+        let options = PrintOptions { generic: self.generic, ..PrintOptions::default() };
         let printed = syntax::print(section.cx(), &analysis.toolkit().syntax, ir, ir.root(), options);
         printed.map_err(|cause| output::fail(&format!("{}: cannot print it: {cause}", self.name)))
     }

@@ -4,42 +4,77 @@
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ir::{Attr, Name, OpId, OpName, op_name};
+use ir::{Attr, Ir, Name, OpId, OpName, op_name};
 use lowering::{Ending, Pipeline};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use syntax::PrintOptions;
+use syntax::{Numbers, PrintOptions};
 
 use super::piece::{Runner, divided, top_level};
 use crate::{Analysis, Section};
 
-/// The text of a module that holds only what one top-level op has become.
-struct PrintedPiece {
-    text: String,
-    ops: Vec<std::ops::Range<usize>>,
+/// In generic form a piece's numbers follow from the pieces behind it, so it waits for them. This many wait at a time.
+const WAITING_PIECES: usize = 32;
+
+/// A module that holds only what one top-level op has become.
+struct LoweredPiece {
+    ir: Ir,
+    ops: Vec<OpId>,
     /// For the first of `ops`, which are functions that passes have declared: the name, and the step that did.
     declared: Vec<(Attr, u32)>,
 }
 
-/// What the pipeline makes of the section, in custom form. Unset if it reports anything, or if only a run on the whole
-/// module gives MLIR's text, as when passes number the symbols that they add.
-pub fn print_in_pieces(analysis: &Analysis, section: &Section, pipeline: &Pipeline) -> Option<String> {
+struct PrintedPiece {
+    text: String,
+    ops: Vec<std::ops::Range<usize>>,
+    declared: Vec<(Attr, u32)>,
+}
+
+/// What the pipeline makes of the section. Unset if it reports anything, or if only a run on the whole module gives
+/// MLIR's text, as when passes number the symbols that they add.
+pub fn print_in_pieces(analysis: &Analysis, section: &Section, pipeline: &Pipeline, generic: bool) -> Option<String> {
     let ir = section.ir();
     let is_metadata = |op: OpId| ir[op].name == OpName::DEFINITION && ir.defined_alias(op).is_none();
     if !pipeline.is_previewed() || ir.ops_in(ir.root_block()).any(is_metadata) {
         return None;
     }
     let runner = Runner { verifier: &analysis.toolkit().verifier, section, pipeline, is_cancelled: &|| false };
-    let (printed, room) = (AtomicUsize::new(0), syntax::most_printed(section.end() - section.start));
-    let fits = |piece: &PrintedPiece| printed.fetch_add(piece.text.len(), Ordering::Relaxed) <= room;
-    let print = |op| print_piece(analysis, runner, op).filter(fits);
-    let ops = divided(section.cx(), ir)?;
-    let pieces: Vec<PrintedPiece> = if ir.op_count() < super::PARALLEL_FROM_OPS {
-        ops.into_iter().map(print).collect::<Option<_>>()?
-    } else {
-        ops.into_par_iter().map(print).collect::<Option<_>>()?
+    let (length, room) = (AtomicUsize::new(0), syntax::most_printed(section.end() - section.start));
+    let fits = |piece: &PrintedPiece| length.fetch_add(piece.text.len(), Ordering::Relaxed) <= room;
+    let (cx, syntax, ops) = (section.cx(), &analysis.toolkit().syntax, divided(section.cx(), ir)?);
+    let is_parallel = ir.op_count() >= super::PARALLEL_FROM_OPS;
+    let print = |piece: LoweredPiece, taken: Numbers| {
+        let options = PrintOptions { generic, taken };
+        let printed = syntax::print_with_ranges(cx, syntax, &piece.ir, piece.ir.root(), options).ok()?;
+        let ops = printed.ranges.iter().filter(|(op, _)| piece.ops.contains(op)).map(|(_, range)| range.bytes());
+        Some(PrintedPiece { ops: ops.collect(), text: printed.text, declared: piece.declared }).filter(fits)
     };
+    if !generic {
+        return assemble(&try_map(ops, is_parallel, |op| print(lower(runner, op)?, Numbers::default()))?);
+    }
+    let (mut pieces, mut taken) = (Vec::new(), Numbers::default());
+    for batch in ops.rchunks(WAITING_PIECES * rayon::current_num_threads()) {
+        let count = |piece: LoweredPiece| (syntax::numbers_taken(cx, syntax, &piece.ir), piece);
+        let mut lowered = try_map(batch.iter().rev().collect(), is_parallel, |&op| lower(runner, op).map(count))?;
+        for (numbers, _) in &mut lowered {
+            let own = std::mem::replace(numbers, taken);
+            taken = Numbers { values: taken.values + own.values, arguments: taken.arguments + own.arguments };
+        }
+        pieces.extend(try_map(lowered, is_parallel, |(taken, piece)| print(piece, taken))?);
+    }
+    pieces.reverse();
+    assemble(&pieces)
+}
 
+fn try_map<T: Send, U: Send>(
+    items: Vec<T>,
+    is_parallel: bool,
+    map: impl Fn(T) -> Option<U> + Send + Sync,
+) -> Option<Vec<U>> {
+    if is_parallel { items.into_par_iter().map(map).collect() } else { items.into_iter().map(map).collect() }
+}
+
+fn assemble(pieces: &[PrintedPiece]) -> Option<String> {
     // The first piece to need a function declares it, and each declaration goes above those before it.
     let mut declarations = FxHashMap::default();
     for (number, piece) in pieces.iter().enumerate() {
@@ -61,7 +96,7 @@ pub fn print_in_pieces(analysis: &Analysis, section: &Section, pipeline: &Pipeli
     Some([head].into_iter().chain(ops).chain([tail]).collect::<Vec<&str>>().concat())
 }
 
-fn print_piece(analysis: &Analysis, runner: Runner<'_>, op: OpId) -> Option<PrintedPiece> {
+fn lower(runner: Runner<'_>, op: OpId) -> Option<LoweredPiece> {
     let piece = runner.run(Some(op)).ok()?;
     let (range, mut preview) = (piece.range, piece.preview);
     if preview.ending != Ending::Finished || !preview.diagnostics.is_empty() {
@@ -70,7 +105,7 @@ fn print_piece(analysis: &Analysis, runner: Runner<'_>, op: OpId) -> Option<Prin
     let (own, others): (Vec<OpId>, Vec<OpId>) =
         top_level(&preview.ir).partition(|&op| range.covers(preview.ir.range(op)));
     preview.ir.erase_ops(&others);
-    let (ir, cx) = (&preview.ir, runner.section.cx());
+    let ir = &preview.ir;
     let is_added = |op: &&OpId| ir.range(**op) != range;
     let declaration = |&op: &OpId| {
         let is_declaration = ir[op].name == op_name!("llvm.func") && ir.blocks_of(op).next().is_none();
@@ -81,8 +116,5 @@ fn print_piece(analysis: &Analysis, runner: Runner<'_>, op: OpId) -> Option<Prin
     if own[declared.len()..].iter().any(|op| is_added(&op) || !ir[*op].results().is_empty()) {
         return None;
     }
-    let syntax = &analysis.toolkit().syntax;
-    let printed = syntax::print_with_ranges(cx, syntax, ir, ir.root(), PrintOptions::default()).ok()?;
-    let ops = printed.ranges.iter().filter(|(op, _)| own.contains(op)).map(|(_, range)| range.bytes()).collect();
-    Some(PrintedPiece { text: printed.text, ops, declared })
+    Some(LoweredPiece { ir: preview.ir, ops: own, declared })
 }

@@ -6,6 +6,7 @@ mod cache;
 mod outcome;
 mod piece;
 mod printed;
+mod units;
 
 pub use answers::{CastMark, Fate};
 pub use assembled::print_in_pieces;
@@ -74,10 +75,9 @@ fn verify_all(verifier: &Verifier, cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
         return verifier.verify_all(cx, ir);
     }
     let batches: Vec<_> = ir.op_batches().collect();
-    let share = batches.len() / (4 * rayon::current_num_threads()) + 1;
     let check = |scratch: &mut Scratch, ops| verify_ops(verifier, cx, ir, scratch, ops);
-    let has_findings =
-        batches.into_par_iter().with_min_len(share).map_init(Scratch::default, check).any(|found| !found.is_empty());
+    // A bridge starts one job for each thread, so each builds the dominators of a long function once.
+    let has_findings = batches.into_iter().par_bridge().map_init(Scratch::default, check).any(|it| !it.is_empty());
     // Only a walk meets the findings in MLIR's order.
     if has_findings { verifier.verify_all(cx, ir) } else { Vec::new() }
 }

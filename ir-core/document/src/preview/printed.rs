@@ -38,7 +38,13 @@ pub fn print_preview(
             return Err("an opaque rule does not tell what IR it makes".into());
         }
         let syntax = &analysis.toolkit().syntax;
-        let printed = syntax::print_with_ranges(section.cx(), syntax, ir, root, PrintOptions { generic })?;
+        let printed = syntax::print_with_ranges(
+            section.cx(),
+            syntax,
+            ir,
+            root,
+            PrintOptions { generic, ..PrintOptions::default() },
+        )?;
         let entry = |(op, result)| Some((ir.span(op)?.range.moved(section.start), result));
         all.append(PrintedPreview { text: printed.text, map: printed.ranges.into_iter().filter_map(entry).collect() });
     }

@@ -60,8 +60,10 @@ impl Live {
                 hint.ranges_mut().for_each(|range| *range = range.moved(section.start));
                 all.push(hint);
             }
-            if let Some(text) = document::print_in_pieces(analysis, section, pipeline) {
-                assert_eq!(text, document::print_preview(analysis, section, &preview, None, false).unwrap().text);
+            for generic in [false, true] {
+                if let Some(text) = document::print_in_pieces(analysis, section, pipeline, generic) {
+                    assert_eq!(text, document::print_preview(analysis, section, &preview, None, generic).unwrap().text);
+                }
             }
             all.extend(preview.diagnostics);
         }
@@ -107,9 +109,18 @@ fn pieces_declare_runtime_functions_once_and_in_mlirs_order() {
         let mut live = Live::new(passes, text);
         live.check();
         let analysis = live.document.analysis();
-        let printed = document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline()).unwrap();
+        let printed =
+            document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), false).unwrap();
         assert_eq!(printed.matches("llvm.func @").count(), if passes.starts_with("finalize") { 3 } else { 7 });
     }
+}
+
+#[test]
+fn generic_form_is_printed_in_pieces_and_numbered_across_them() {
+    let mut live = Live::new(TO_LLVM, &functions(300));
+    live.check();
+    let analysis = live.document.analysis();
+    assert!(document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), true).is_some());
 }
 
 #[test]

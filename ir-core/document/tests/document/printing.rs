@@ -23,6 +23,6 @@ module {
     let renamed = text.replace("%mapped", "%a").replace("%in", "%b").replace("%sizes", "%c");
     let analysis = Analysis::new(toolkit(), Settings { keep_payloads: true, ..settings() }, &renamed);
     let (cx, ir) = (analysis.sections()[0].cx(), analysis.sections()[0].ir());
-    let printed = syntax::print(cx, &toolkit().syntax, ir, ir.root(), PrintOptions { generic: false });
+    let printed = syntax::print(cx, &toolkit().syntax, ir, ir.root(), PrintOptions::default());
     assert_eq!(printed.unwrap().trim_end(), text);
 }

@@ -40,7 +40,7 @@ pub fn analyse_whole(toolkit: Arc<Toolkit>, text: &str) -> Analysis {
 }
 
 fn printed(analysis: &Analysis, generic: bool) -> Vec<String> {
-    let options = PrintOptions { generic };
+    let options = PrintOptions { generic, ..PrintOptions::default() };
     let print = |it: &document::Section| {
         syntax::print(it.cx(), &analysis.toolkit().syntax, it.ir(), it.ir().top_module(), options).ok()
     };

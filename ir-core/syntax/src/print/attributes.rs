@@ -152,11 +152,12 @@ pub fn show_string(bytes: &[u8]) -> impl fmt::Display {
     fmt::from_fn(move |out| {
         let shown = budget::take(bytes.len());
         out.write_char('"')?;
-        for &byte in &bytes[..shown] {
-            match byte {
-                b'\\' => out.write_str("\\\\")?,
-                b' '..=b'~' if byte != b'"' => out.write_char(byte.into())?,
-                _ => write!(out, "\\{byte:02X}")?,
+        let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+        for run in bytes[..shown].chunk_by(|left, right| is_plain(left) && is_plain(right)) {
+            match run {
+                b"\\" => out.write_str("\\\\")?,
+                [byte] if !is_plain(byte) => write!(out, "\\{byte:02X}")?,
+                _ => out.write_str(str::from_utf8(run).map_err(|_| fmt::Error)?)?,
             }
         }
         if shown < bytes.len() {

@@ -59,9 +59,7 @@ pub(super) fn write_dense(cx: &Context, attr: Attr, allow_hex: bool, out: &mut F
             let stride = layout.size * layout.parts;
             let count = bytes.len().checked_div(stride).unwrap_or(usize::from(!shape.contains(&0)));
             if allow_hex && count > MOST_ELEMENTS_LISTED && !layout.is_packed() {
-                out.write_str("\"0x")?;
-                separated(out, "", bytes, |out, byte| write!(out, "{byte:02X}"))?;
-                return out.write_str("\"");
+                return write_hex_string(out, bytes);
             }
             write_nested(out, shape, count, |out, index| {
                 let (real, imaginary) = bytes[index * stride..][..stride].split_at(layout.size);
@@ -72,6 +70,22 @@ pub(super) fn write_dense(cx: &Context, attr: Attr, allow_hex: bool, out: &mut F
         }
         _ => budget::elide(out),
     }
+}
+
+fn write_hex_string(out: &mut Formatter<'_>, bytes: &[u8]) -> fmt::Result {
+    const DIGITS: &[u8; 16] = b"0123456789ABCDEF";
+    let (shown, mut buffer) = (budget::take(bytes.len()), [[0; 2]; 512]);
+    out.write_str("\"0x")?;
+    for chunk in bytes[..shown].chunks(buffer.len()) {
+        for (pair, byte) in buffer.iter_mut().zip(chunk) {
+            *pair = [byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]);
+        }
+        out.write_str(str::from_utf8(buffer[..chunk.len()].as_flattened()).map_err(|_| fmt::Error)?)?;
+    }
+    if shown < bytes.len() {
+        budget::elide(out)?;
+    }
+    out.write_str("\"")
 }
 
 /// `count` elements in the brackets that `shape` gives them, or a single one bare.

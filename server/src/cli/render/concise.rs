@@ -15,3 +15,7 @@ pub fn lines(source: &Source<'_>, diagnostic: &Diagnostic) -> Vec<String> {
         .chain(notes)
         .collect()
 }
+
+pub fn to_stderr(source: &Source<'_>, diagnostic: &Diagnostic) {
+    lines(source, diagnostic).iter().for_each(|line| crate::stderr::write_line(line));
+}

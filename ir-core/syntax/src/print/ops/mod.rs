@@ -10,6 +10,7 @@ mod regions;
 pub use excerpt::{Excerpt, print_excerpt};
 use ir::{Attr, Context, Ir, Op, OpId, OpName, TextRange, Type, View};
 use numbering::Numbering;
+pub use numbering::Numbers;
 pub use regions::RegionStyle;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +19,8 @@ use crate::{OpSyntax, Syntax};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct PrintOptions {
     pub generic: bool,
+    /// For a part of a module in generic form: the numbers that the ops behind it take, as those are numbered first.
+    pub taken: Numbers,
 }
 
 pub struct Printed {
@@ -43,6 +46,11 @@ pub fn print_with_ranges(
     run(&View::new(cx, ir), syntax, op, options, Some(Vec::new()))
 }
 
+/// The numbers that the module takes in generic form.
+pub fn numbers_taken(cx: &Context, syntax: &Syntax, ir: &Ir) -> Numbers {
+    Numbering::new(&View::new(cx, ir), syntax, ir.top_module(), true, Numbers::default()).taken
+}
+
 fn run<'a>(
     view: &'a View<'a>,
     syntax: &'a Syntax,
@@ -53,7 +61,8 @@ fn run<'a>(
     let (cx, ir) = (view.cx, view.ir);
     let op = if op == ir.root() { ir.top_module() } else { op };
     refuse_guesses(view, op)?;
-    let mut printer = Printer::new(cx, syntax, options, Numbering::new(view, syntax, op, options.generic), ranges);
+    let numbering = Numbering::new(view, syntax, op, options.generic, options.taken);
+    let mut printer = Printer::new(cx, syntax, options.generic, numbering, ranges);
     let ends = ir.ops_in(ir.root_block()).filter_map(|op| Some(ir.span(op)?.range.end));
     printer.room = crate::most_printed(ends.max().unwrap_or(0));
     crate::exactly(printer.room, || printer.operation(view.op(op))).map_err(|error| error.to_string())?;
@@ -83,7 +92,7 @@ fn refuse_guesses<'a>(view: &'a View<'a>, root: OpId) -> Result<(), String> {
 pub struct Printer<'a> {
     pub cx: &'a Context,
     pub syntax: &'a Syntax,
-    options: PrintOptions,
+    is_generic: bool,
     out: String,
     /// How long `out` may get.
     room: usize,
@@ -106,14 +115,14 @@ impl<'a> Printer<'a> {
     fn new(
         cx: &'a Context,
         syntax: &'a Syntax,
-        options: PrintOptions,
+        is_generic: bool,
         numbering: Numbering,
         ranges: Option<Vec<(OpId, TextRange)>>,
     ) -> Self {
         Self {
             cx,
             syntax,
-            options,
+            is_generic,
             out: String::new(),
             room: crate::most_printed(0),
             indent: 0,
@@ -137,7 +146,7 @@ impl<'a> Printer<'a> {
         self.ranges.iter_mut().for_each(|ranges| ranges.push((op.id, TextRange::default())));
         self.result_names(op);
         let (name_start, indent, outer_dialect) = (self.out.len(), self.indent, self.default_dialect);
-        if self.options.generic || self.misfits.contains(&op.id) || self.custom_form(op).is_none() {
+        if self.is_generic || self.misfits.contains(&op.id) || self.custom_form(op).is_none() {
             self.out.truncate(name_start);
             self.ranges.iter_mut().for_each(|ranges| ranges.truncate(entry + 1));
             (self.indent, self.default_dialect) = (indent, None);

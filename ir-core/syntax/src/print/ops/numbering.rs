@@ -26,8 +26,17 @@ struct Member {
     group_size: u32,
 }
 
+/// How many of `%0`, `%1`, ... and of `%arg0`, `%arg1`, ... are taken.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Numbers {
+    pub values: u32,
+    pub arguments: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Numbering {
+    /// In generic form, those that were taken at the end.
+    pub taken: Numbers,
     /// By the index of a value.
     labels: Vec<Member>,
     names: Vec<String>,
@@ -36,8 +45,7 @@ pub(super) struct Numbering {
 
 #[derive(Clone, Copy, Default)]
 struct Counters {
-    values: u32,
-    arguments: u32,
+    numbers: Numbers,
     conflicts: u32,
     /// How many names are in scope.
     names: usize,
@@ -54,11 +62,11 @@ struct Namer<'a> {
 
 impl Numbering {
     /// In generic form every number is used once. Otherwise sibling regions start from the same numbers.
-    pub fn new<'a>(view: &'a View<'a>, syntax: &Syntax, root: OpId, is_generic: bool) -> Self {
+    pub fn new<'a>(view: &'a View<'a>, syntax: &Syntax, root: OpId, is_generic: bool, taken: Numbers) -> Self {
         let mut namer = Namer {
             numbering: Self::default(),
             syntax: (!is_generic).then_some(syntax),
-            next: Counters::default(),
+            next: Counters { numbers: taken, ..Counters::default() },
             in_scope: Vec::new(),
             taken: FxHashSet::default(),
         };
@@ -81,7 +89,7 @@ impl Numbering {
             }
             pending[first_inner..].iter_mut().for_each(|(_, counters)| *counters = namer.next);
         }
-        namer.numbering
+        Self { taken: namer.next.numbers, ..namer.numbering }
     }
 
     /// `%0` or `%0#1`. False if the value has no label.
@@ -107,13 +115,14 @@ impl Numbering {
     }
 
     fn write_label(&self, out: &mut String, label: Label) -> bool {
-        match label {
+        let mut digits = itoa::Buffer::new();
+        out.extend(match label {
             Label::Missing => return false,
-            Label::Number(number) => write!(out, "%{number}"),
-            Label::Argument(number) => write!(out, "%arg{number}"),
-            Label::Named(index) => write!(out, "%{}", self.names[index as usize]),
-        }
-        .is_ok()
+            Label::Number(number) => ["%", digits.format(number)],
+            Label::Argument(number) => ["%arg", digits.format(number)],
+            Label::Named(index) => ["%", &self.names[index as usize]],
+        });
+        true
     }
 
     /// Gives `value` the label of `model`.
@@ -142,7 +151,7 @@ impl Namer<'_> {
         for (&argument, name) in arguments.iter().zip(names) {
             let label = match (name, holder) {
                 (Some(name), _) => self.unique(name.to_owned()),
-                (None, Some(_)) => Label::Argument(step(&mut self.next.arguments)),
+                (None, Some(_)) => Label::Argument(step(&mut self.next.numbers.arguments)),
                 (None, None) => self.number(),
             };
             self.set(&[argument], label);
@@ -176,7 +185,7 @@ impl Namer<'_> {
     }
 
     fn number(&mut self) -> Label {
-        Label::Number(step(&mut self.next.values))
+        Label::Number(step(&mut self.next.numbers.values))
     }
 
     fn unique(&mut self, wanted: String) -> Label {
