@@ -92,6 +92,12 @@ impl<'a> Module<'a> {
     }
 }
 
+/// Visits at least `root` and all that it holds, in no order. For a whole module that is far faster than a walk, which
+/// jumps about in memory once passes have replaced ops.
+pub(crate) fn for_each_op(ir: &Ir, root: OpId, visit: impl FnMut(OpId)) {
+    if root == ir.top_module() { ir.op_batches().flatten().for_each(visit) } else { ir.walk(root).for_each(visit) }
+}
+
 /// The first op in the text that uses a result of `op`, preferring one that is not a cast.
 pub(crate) fn first_user(ir: &Ir, op: OpId) -> Option<OpId> {
     let users = ir[op].results().iter().flat_map(|&result| ir[result].users()).copied();
@@ -134,10 +140,5 @@ impl Preview {
     /// The op of the source IR that an op of the preview stands for.
     pub fn source_of(&self, op: OpId) -> OpId {
         self.origins.source(op)
-    }
-
-    /// Each op of the preview behind its source op, as `(source, result)`, in the layout order of the preview.
-    pub fn source_map(&self) -> impl Iterator<Item = (OpId, OpId)> {
-        self.ir.walk(self.ir.root()).map(|op| (self.source_of(op), op))
     }
 }

@@ -16,9 +16,3 @@ pub fn bundled() -> impl Iterator<Item = (&'static str, SpecFile)> {
 pub fn bundled_passes() -> impl Iterator<Item = PassSpec> {
     PASSES.lines().filter_map(|line| serde_json::from_str(line).ok())
 }
-
-/// Decodes only the pass of this name.
-pub fn bundled_pass(name: &str) -> Option<PassSpec> {
-    let start = format!("{{\"name\":\"{name}\"");
-    serde_json::from_str(PASSES.lines().find(|line| line.starts_with(&start))?).ok()
-}

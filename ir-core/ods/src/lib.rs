@@ -12,7 +12,7 @@ pub mod rewrite;
 mod spec_file;
 mod translate;
 
-pub use bundled::{bundled, bundled_pass, bundled_passes};
+pub use bundled::{bundled, bundled_passes};
 pub use formats::{FormatRule, matches_pattern, with_formats};
 pub use import::{Import, ImportedDialect, Origins, Problem, import};
 pub use spec_file::{SpecFile, encode};

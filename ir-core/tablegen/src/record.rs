@@ -18,8 +18,8 @@ pub(crate) struct RecordData {
     pub name: Arc<str>,
     pub anonymous: bool,
     pub position: Position,
-    /// Each class follows its own superclasses. The flag marks the direct ones.
-    pub superclasses: Vec<(Symbol, bool)>,
+    /// Each class follows its own superclasses.
+    pub superclasses: Vec<Symbol>,
     pub fields: Vec<(Symbol, Value)>,
 }
 
@@ -67,7 +67,7 @@ impl Records {
 
 impl RecordData {
     pub fn is_a(&self, class: Symbol) -> bool {
-        self.superclasses.iter().any(|&(name, _)| name == class)
+        self.superclasses.contains(&class)
     }
 
     pub fn field(&self, name: Symbol) -> Option<&Value> {
@@ -115,12 +115,7 @@ impl<'a> Record<'a> {
 
     /// All superclasses, each after its own.
     pub fn superclasses(self) -> impl DoubleEndedIterator<Item = &'a str> {
-        self.data().superclasses.iter().map(move |&(name, _)| self.text(name))
-    }
-
-    pub fn direct_superclasses(self) -> impl DoubleEndedIterator<Item = &'a str> {
-        let direct = self.data().superclasses.iter().filter(|(_, direct)| *direct);
-        direct.map(move |&(name, _)| self.text(name))
+        self.data().superclasses.iter().map(move |&name| self.text(name))
     }
 
     pub fn is_a(self, class: &str) -> bool {

@@ -51,7 +51,6 @@ fn superclasses_follow_their_own() {
     let output = run("class A; class B : A; class C;\ndef D : B, C;");
     let record = output.records.find("D").unwrap();
     assert_eq!(record.superclasses().collect::<Vec<_>>(), ["A", "B", "C"]);
-    assert_eq!(record.direct_superclasses().collect::<Vec<_>>(), ["B", "C"]);
     assert_eq!(record.location().to_string(), "main.td:2:5");
     assert_eq!(output.records.derived_from("A").collect::<Vec<_>>(), [record]);
 }

@@ -86,3 +86,7 @@ impl Value {
         }
     }
 }
+
+pub(crate) fn bits_of(value: i64, width: usize) -> Arc<[Option<bool>]> {
+    (0..width).map(|bit| Some(bit < 64 && value >> bit & 1 == 1)).collect()
+}

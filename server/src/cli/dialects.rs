@@ -60,10 +60,7 @@ pub fn run(workspace: Workspace, args: DialectsArgs) -> Result<Status, Failure> 
     for file in workspace.definition_faults() {
         let name = input::shown_name(&file.path);
         let source = Source::new(&name, &file.text);
-        file.diagnostics
-            .iter()
-            .flat_map(|it| concise::lines(&source, it))
-            .for_each(|it| crate::stderr::write_line(&it));
+        file.diagnostics.iter().for_each(|found| concise::to_stderr(&source, found));
     }
     Ok(Status::Clean)
 }

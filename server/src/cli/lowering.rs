@@ -42,10 +42,7 @@ pub fn run(workspace: Workspace, args: LoweringArgs) -> Result<Status, Failure> 
         Format::Text => tree.constructs.iter().try_for_each(|node| write_tree(out, node, 0)),
     })?;
     let errors: Vec<Diagnostic> = analysis.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
-    errors
-        .iter()
-        .flat_map(|error| render::concise::lines(&source, error))
-        .for_each(|line| crate::stderr::write_line(&line));
+    errors.iter().for_each(|error| render::concise::to_stderr(&source, error));
     Ok(if errors.is_empty() { Status::Clean } else { Status::FoundErrors })
 }
 

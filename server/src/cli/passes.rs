@@ -24,7 +24,10 @@ pub fn run(workspace: Workspace, args: PassesArgs) -> Result<Status, Failure> {
     });
     output::to_stdout(|out| {
         if args.format == Format::Json {
-            let row = |(spec, options, previewed): (&ir::spec::PassSpec, _, _)| json!({"name": spec.name, "anchor": spec.anchor, "options": options, "previewed": previewed});
+            let row = |(spec, options, previewed): (&ir::spec::PassSpec, _, _)| {
+                let (name, anchor) = (&spec.name, &spec.anchor);
+                json!({"name": name, "anchor": anchor, "options": options, "previewed": previewed})
+            };
             return output::json(out, &rows.map(row).collect::<Vec<_>>());
         }
         for (spec, options, is_previewed) in rows {

@@ -5,12 +5,12 @@
 
 use std::sync::Arc;
 
-use ir::{Diagnostic, OpName, Rule, Severity, TextRange};
+use ir::{Diagnostic, Rule, Severity, TextRange};
 use lowering::{Cancelled, Pass, Pipeline, Preview};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::outcome::{Moment, Outcome, Phase, leftovers_in};
+use super::outcome::{Moment, Phase, leftovers_in};
 use super::piece::Runner;
 use super::units::{SectionCache, Unit};
 use super::{IsCancelled, move_by};

@@ -1,13 +1,11 @@
 //! Bridging old and new types. Patterns never do this: the driver places a cast wherever a value is needed in another
 //! type, and at the end asks the type converter to build those that are still needed.
 
-use ir::{Context, Diagnostic, NewOp, OpId, OpName, Owner, Rule, Type, ValueId, quoted_types};
+use ir::{Context, NewOp, OpId, OpName, Owner, Type, ValueId};
 
-use super::casts::remove_needless_casts;
-use super::rewriter::Replacement;
 use super::undo::Change;
 use super::{Match, Operands, Point, Rewriter, Rewritten, Values};
-use crate::{Cause, Materialization, MaterializationKind, Stop, Types, ValuePlace};
+use crate::{Cause, MaterializationKind, Types, ValuePlace};
 
 pub trait TypeConverter: Sized {
     /// The types that stand for `ty`: one, several or none. `None` if it is unconvertible.
@@ -54,9 +52,9 @@ pub enum Materialized {
 
 pub(super) struct Request {
     pub cast: OpId,
-    kind: MaterializationKind,
-    value: ValuePlace,
-    original: Type,
+    pub kind: MaterializationKind,
+    pub value: ValuePlace,
+    pub original: Type,
 }
 
 impl<C> Rewriter<'_, '_, C> {
@@ -89,12 +87,12 @@ impl<C> Rewriter<'_, '_, C> {
         self.mapping.get(values).map(Values::from_slice)
     }
 
-    fn chain(&self, value: ValueId) -> impl Iterator<Item = Values> {
+    pub(super) fn chain(&self, value: ValueId) -> impl Iterator<Item = Values> {
         std::iter::successors(Some(Values::from_slice(&[value])), |values| self.successor_of(values))
     }
 
     /// The last values in the chain that have these types.
-    fn find(&self, value: ValueId, types: &[Type]) -> Option<Values> {
+    pub(super) fn find(&self, value: ValueId, types: &[Type]) -> Option<Values> {
         self.chain(value).filter(|values| self.have_types(values, types)).last()
     }
 
@@ -157,7 +155,7 @@ impl<C> Rewriter<'_, '_, C> {
     }
 
     /// A value of the old type, for users that were not converted.
-    fn request_old(&mut self, value: ValueId, inputs: &[ValueId]) -> ValueId {
+    pub(super) fn request_old(&mut self, value: ValueId, inputs: &[ValueId]) -> ValueId {
         let is_argument = matches!(self.ir()[value].owner, Owner::Argument(_));
         let kind = if is_argument { MaterializationKind::Argument } else { MaterializationKind::Source };
         self.request(kind, value, inputs, &[self.ty(value)])[0]
@@ -187,7 +185,7 @@ impl<C> Rewriter<'_, '_, C> {
         self.chain(from).any(|values| values.contains(&to))
     }
 
-    /// Whether `user` comes too early to use `value`, which is so for the op that makes a replacement from the original.
+    /// Whether `user` comes too early to use `value`, as is the op that makes a replacement from the original.
     fn precedes(&self, user: OpId, value: ValueId) -> bool {
         let ir = self.ir();
         matches!(ir[value].owner, Owner::Result(op) if ir[op].parent() == ir[user].parent() && !ir.is_before(op, user))
@@ -202,46 +200,6 @@ impl<C> Rewriter<'_, '_, C> {
                 self.changes.push(Change::Use(user, index as u32, old));
             }
         }
-    }
-
-    /// The value of the same type that the remaining users of a replaced value get.
-    fn replacement(&mut self, value: ValueId) -> Option<ValueId> {
-        if self.ir()[value].users().iter().all(|&user| self.is_gone(user)) && !self.mapping.is_target(value) {
-            return None;
-        }
-        if let Some(found) = self.find(value, &[self.ty(value)]).filter(|found| found[0] != value) {
-            return Some(found[0]);
-        }
-        let inputs = self.chain(value).skip(1).last()?;
-        let cast = self.request_old(value, &inputs);
-        self.mapping.insert(&inputs, &[cast]);
-        Some(cast)
-    }
-
-    /// Points users at replacements, in the order that those were made, and erases what was replaced.
-    fn rewire(&mut self) {
-        let (mut ops, mut arguments) = (Vec::new(), Vec::new());
-        for replacement in std::mem::take(&mut self.replacements) {
-            let values = match replacement {
-                Replacement::Op(op) => self.results(op),
-                Replacement::Value(value) | Replacement::Argument(value) => Values::from_slice(&[value]),
-            };
-            for old in values {
-                match (self.delays_rewiring.then(|| self.replacement(old)).flatten(), replacement) {
-                    (Some(new), Replacement::Value(_)) => self.rewire_now(old, new),
-                    (Some(new), _) => drop(self.module.ir.take_uses(old, Some(new))),
-                    (None, _) => {}
-                }
-            }
-            match replacement {
-                Replacement::Op(op) => ops.push(op),
-                Replacement::Argument(value) => arguments.push(value),
-                Replacement::Value(_) => {}
-            }
-        }
-        let ir = &mut self.module.ir;
-        ir.erase_ops(&ops);
-        arguments.into_iter().for_each(|value| ir.erase_value(value));
     }
 }
 
@@ -293,63 +251,5 @@ impl<C: TypeConverter> Rewriter<'_, '_, C> {
             }
         }
         Ok(matched)
-    }
-
-    /// Makes all changes final, removes the casts that turned out needless, and builds and reports the others.
-    pub fn commit(mut self) -> Result<(), Stop> {
-        self.rewire();
-        let mut requests = std::mem::take(&mut self.requests);
-        requests.retain(|request| !self.ir()[request.cast].flags.contains(ir::OpFlags::ERASED));
-        let casts: Vec<OpId> = requests.iter().map(|request| request.cast).collect();
-        let live = remove_needless_casts(&mut self.module.ir, &casts);
-        let mut outcome = Ok(());
-        for request in requests.iter().filter(|request| live.contains(&request.cast)) {
-            outcome = outcome.and(self.materialize(request));
-        }
-        outcome
-    }
-
-    fn materialize(&mut self, request: &Request) -> Result<(), Stop> {
-        let &Request { cast, kind, value, original } = request;
-        let (inputs, from, to) = (self.operands(cast), self.operand_types(cast), self.result_types(cast));
-        let user = self.module.user_of(cast).unwrap_or(cast);
-        (self.at, self.subject) = (self.before(cast), cast);
-        let built = C::materialize(self, &Need { kind, inputs: &inputs, to: &to, original });
-        let is_cast = matches!(built, Materialized::Cast | Materialized::CastOf(_));
-        let index = self.module.report.materializations.len() as u32;
-        let explained = Materialization { kind, value, from, to, user: self.module.subject(user), is_cast };
-        let mut outcome = Ok(());
-        match built {
-            Materialized::Cast => {}
-            Materialized::CastOf(inputs) => self.set_operands(cast, &inputs),
-            Materialized::Built(values) => {
-                for (old, new) in self.results(cast).into_iter().zip(values) {
-                    self.module.ir.take_uses(old, Some(new));
-                }
-                self.module.ir.erase_op(cast);
-            }
-            Materialized::Refused => {
-                let error = self.unresolved(cast, user, &explained);
-                self.module.diagnostics.push(error);
-                outcome = Err(Stop::Failed);
-            }
-        }
-        if is_cast {
-            self.module.origins.set_materialization(cast, index);
-        }
-        self.module.report.materializations.push(explained);
-        outcome
-    }
-
-    fn unresolved(&self, cast: OpId, user: OpId, explained: &Materialization) -> Diagnostic {
-        let (cx, ir) = (self.cx, self.ir());
-        let [from, to] = [&explained.from, &explained.to].map(|types| quoted_types(cx, types.iter().copied()));
-        let message = format!(
-            "failed to legalize unresolved materialization from ({from}) to ({to}) that remained live after conversion"
-        );
-        Diagnostic::new(Rule::FailedConversion, ir.name_range(cast), message)
-            .with_note(ir.name_range(user), format!("see existing live user here: '{}'", ir[user].name_text(cx)))
-            .with_note(explained.value.range, explained.describe(cx))
-            .with_note(None, format!("the type converter has no {} materialization for it", explained.kind))
     }
 }

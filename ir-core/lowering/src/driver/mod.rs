@@ -4,6 +4,7 @@
 mod blocks;
 mod casts;
 mod cloning;
+mod commit;
 mod foreign;
 mod mapping;
 mod materialize;
@@ -30,7 +31,7 @@ pub use target::{Judge, Legality, Target, dispatch_name};
 use undo::{Change, Checkpoint};
 
 use crate::module::{ROOM_PER_OP, SPARE_ROOM};
-use crate::{Cause, Module, Stop, Stuck};
+use crate::{Cause, Module, Options, Stop, Stuck};
 
 pub type Values = SmallVec<[ValueId; 4]>;
 
@@ -90,6 +91,20 @@ impl<'c, C: TypeConverter> Conversion<'c, C> {
         }
         driver.rewriter.roll_back(Checkpoint::default());
         outcome
+    }
+}
+
+/// What a pass converts with.
+pub struct Rules<C> {
+    pub target: Target<C>,
+    pub patterns: Patterns<C>,
+}
+
+impl<C: TypeConverter> Rules<C> {
+    /// Runs a partial conversion.
+    pub fn convert(&self, module: &mut Module<'_>, root: OpId, types: &C, options: &Options) -> Result<(), Stop> {
+        let allows_rollback = options.flag("allow-pattern-rollback").unwrap_or(true);
+        Conversion { allows_rollback, ..Conversion::partial(&self.target, &self.patterns, types) }.apply(module, root)
     }
 }
 

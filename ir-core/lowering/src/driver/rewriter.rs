@@ -63,11 +63,11 @@ impl<'m, 'a, C> Rewriter<'m, 'a, C> {
     pub fn new(module: &'m mut Module<'a>, root: OpId, types: &'m C) -> Self {
         let ir = &module.ir;
         let mut predecessors = FxHashMap::<_, SmallVec<_>>::default();
-        for op in ir.walk(root) {
+        crate::module::for_each_op(ir, root, |op| {
             for block in ir[op].successors().iter().filter_map(|successor| successor.block) {
                 predecessors.entry(block).or_default().push(op);
             }
-        }
+        });
         Self {
             cx: module.cx,
             types,

@@ -16,7 +16,7 @@ use ir::{OpId, OpName};
 pub use rename::add_renames;
 pub use symbols::Linkage;
 
-use crate::driver::{Conversion, Legality, Patterns, Rewriter, Target};
+use crate::driver::{Legality, Patterns, Rewriter, Target};
 use crate::{Module, Stop};
 
 /// The rewriter of a conversion to the LLVM dialect.
@@ -36,10 +36,7 @@ pub fn standard_target() -> Target<LlvmTypes> {
 /// A target with its patterns, built on first use.
 pub type LazyRules = LazyLock<Rules>;
 
-pub struct Rules {
-    pub target: Target<LlvmTypes>,
-    pub patterns: LlvmPatterns,
-}
+pub type Rules = crate::driver::Rules<LlvmTypes>;
 
 impl Rules {
     pub fn new(target: Target<LlvmTypes>, adders: &[fn(&mut LlvmPatterns)]) -> Self {
@@ -48,9 +45,7 @@ impl Rules {
         Self { target, patterns }
     }
 
-    /// Runs a partial conversion.
     pub fn apply(&self, module: &mut Module<'_>, root: OpId, types: &LlvmTypes) -> Result<(), Stop> {
-        let allows_rollback = types.options.flag("allow-pattern-rollback").unwrap_or(true);
-        Conversion { allows_rollback, ..Conversion::partial(&self.target, &self.patterns, types) }.apply(module, root)
+        self.convert(module, root, types, &types.options)
     }
 }

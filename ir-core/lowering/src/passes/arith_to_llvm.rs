@@ -55,8 +55,6 @@ const RENAMES: &[(&str, &str)] = &[
 const RENAMES_OF_ANY_FLOAT: &[(&str, &str)] =
     &[("arith.constant", "llvm.mlir.constant"), ("arith.select", "llvm.select"), ("arith.sitofp", "llvm.sitofp")];
 
-const SEVERAL_DIMENSIONS: Cause = Cause::Declined("its pattern does not handle vectors of several dimensions");
-
 pub(super) fn add_patterns(patterns: &mut LlvmPatterns) {
     add_renames(patterns, RENAMES);
     for &(from, to) in RENAMES_OF_ANY_FLOAT {
@@ -118,7 +116,7 @@ fn add_extended(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
     let [lhs, rhs] = m.exactly()?;
     let [sum, overflow] = b.result_types(m.op)[..] else { return Err(Cause::MALFORMED) };
     if b.is_array(lhs) {
-        return Err(SEVERAL_DIMENSIONS);
+        return Err(Cause::SEVERAL_DIMENSIONS);
     }
     // MLIR does not convert the type of the sum here.
     let pair = types::literal_struct(b.cx, &[sum, b.convert(overflow)?], false);
@@ -130,7 +128,7 @@ fn add_extended(b: &mut Builder<'_, '_>, m: &Match) -> Rewritten {
 fn multiply_extended(b: &mut Builder<'_, '_>, m: &Match, extension: OpName) -> Rewritten {
     let (cx, operands) = (b.cx, m.exactly::<2>()?);
     let narrow = b.ty(operands[0]);
-    let width = narrow.element_or_self(cx).integer_width(cx).ok_or(SEVERAL_DIMENSIONS)?;
+    let width = narrow.element_or_self(cx).integer_width(cx).ok_or(Cause::SEVERAL_DIMENSIONS)?;
     let wide = cx.integer_type(width.saturating_mul(2));
     // MLIR forgets here that a vector is scalable, and then fails its own verifier.
     let wide = narrow.shape(cx).map_or(wide, |shape| cx.vector_type(shape, wide));

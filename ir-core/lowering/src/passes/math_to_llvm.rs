@@ -61,7 +61,7 @@ pub(super) fn add_patterns(patterns: &mut LlvmPatterns) {
         let to = OpName::new(to);
         patterns.add(from, move |b, m| {
             if b.is_array(m.exactly::<1>()?[0]) {
-                return Err(Cause::Declined("its pattern does not handle vectors of several dimensions"));
+                return Err(Cause::SEVERAL_DIMENSIONS);
             }
             b.rename(m, to, &[(b.name(flag), Attr::FALSE)])
         });

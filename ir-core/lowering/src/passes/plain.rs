@@ -1,26 +1,12 @@
 //! What the passes that change no types share: builders of `arith`, `cf` and `scf` ops.
 
-use ir::{Attr, BlockId, NewOp, OpId, OpName, Type, ValueId, op_name};
+use ir::{Attr, BlockId, NewOp, OpName, Type, ValueId, op_name};
 
-use crate::driver::{Conversion, Patterns, Rewriter, SameTypes, Target};
+use crate::driver::{Rewriter, Rules, SameTypes};
 use crate::llvm::Predicate;
-use crate::{Module, Options, Stop};
 
 pub(super) type Plain<'m, 'a> = Rewriter<'m, 'a, SameTypes>;
-
-pub(super) struct PlainRules {
-    pub target: Target<SameTypes>,
-    pub patterns: Patterns<SameTypes>,
-}
-
-impl PlainRules {
-    /// Runs a partial conversion.
-    pub fn apply(&self, module: &mut Module<'_>, root: OpId, options: &Options) -> Result<(), Stop> {
-        let allows_rollback = options.flag("allow-pattern-rollback").unwrap_or(true);
-        Conversion { allows_rollback, ..Conversion::partial(&self.target, &self.patterns, &SameTypes) }
-            .apply(module, root)
-    }
-}
+pub(super) type PlainRules = Rules<SameTypes>;
 
 impl Plain<'_, '_> {
     pub(super) fn constant(&mut self, value: Attr, ty: Type) -> ValueId {

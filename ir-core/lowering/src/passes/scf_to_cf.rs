@@ -7,12 +7,12 @@ use ir::{BlockId, DYNAMIC, NewOp, OpId, RegionId, Type, ValueId, op_name};
 use super::Builtin;
 use super::plain::{Plain, PlainRules};
 use crate::Cause;
-use crate::driver::{Legality, Match, Operands, Patterns, Rewritten, Slot, Target, Values};
+use crate::driver::{Legality, Match, Operands, Patterns, Rewritten, SameTypes, Slot, Target, Values};
 use crate::llvm::Predicate;
 
 pub(super) const PASS: Builtin = Builtin {
     name: "convert-scf-to-cf",
-    run: |module, root, options| RULES.apply(module, root, options),
+    run: |module, root, options| RULES.convert(module, root, &SameTypes, options),
     handles: |op| op.dialect() == "scf",
 };
 

@@ -123,7 +123,9 @@ fn refusals(cx: &Context, ir: &Ir) -> Vec<Diagnostic> {
         let message = format!("cannot preview '{}': its syntax could not be read", ir[op].name_text(cx));
         Diagnostic::new(Rule::NotPreviewed, ir.name_range(op), message).with_note(None, "write the op in generic form")
     };
-    ir.walk(ir.root()).filter(is_guess).map(refuse).collect()
+    // Only a walk meets them in order, but it is the slower way to learn that there is none.
+    let has_any = ir.op_batches().flatten().any(|op| is_guess(&op));
+    if has_any { ir.walk(ir.root()).filter(is_guess).map(refuse).collect() } else { Vec::new() }
 }
 
 /// The ops that a step's nesting selects.

@@ -53,6 +53,7 @@ impl Cause {
     /// For an op that is not as its pattern expects, which the verifier rules out for the bundled dialects.
     pub const MALFORMED: Cause = Cause::Declined("it does not have the form that its pattern expects");
     pub const NOT_ONE_TO_ONE: Cause = Cause::Declined("its pattern needs each type to convert to exactly one");
+    pub const SEVERAL_DIMENSIONS: Cause = Cause::Declined("its pattern does not handle vectors of several dimensions");
 
     /// The cause at the end of a chain of products.
     pub fn root(&self) -> &Cause {

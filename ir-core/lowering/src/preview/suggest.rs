@@ -65,8 +65,11 @@ impl Passes {
         let candidates = self.candidates(sections);
         let mut search = Search { sections, verify, is_cancelled, lowered: Vec::new(), obstacles: Default::default() };
         'rounds: while pipeline.steps.len() < MOST_STEPS {
-            let names: FxHashSet<OpName> =
-                search.ops().map(|(_, cx, ir, op)| dispatch_name(View::new(cx, ir).op(op))).collect();
+            let mut names = FxHashSet::default();
+            for (cx, ir) in search.irs() {
+                let view = View::new(cx, ir);
+                names.extend(ir.op_batches().flatten().map(|op| dispatch_name(view.op(op))));
+            }
             for step in &candidates {
                 let handled = names.iter().filter(|&&name| step.pass.as_ref().is_some_and(|pass| pass.handles(name)));
                 if search.advance(step, &handled.copied().collect::<Vec<_>>())? {

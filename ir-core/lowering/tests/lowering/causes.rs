@@ -96,8 +96,8 @@ fn a_layout_without_strides_is_an_error_that_does_not_fail_the_pass() {
 fn each_op_maps_back_to_its_source_through_several_passes() {
     let text = "func.func @f(%a: i8, %b: i8) -> i8 { %0 = arith.ceildivui %a, %b : i8\n return %0 : i8 }";
     let run = run("convert-arith-to-llvm,convert-func-to-llvm", text);
-    let of_division =
-        run.preview.source_map().filter(|(source, _)| run.source()[*source].name.text() == "arith.ceildivui");
-    let names: Vec<&str> = of_division.map(|(_, op)| run.preview.ir[op].name.mnemonic()).collect();
+    let ops = run.preview.ir.walk(run.preview.ir.root());
+    let of_division = ops.filter(|&op| run.source()[run.preview.source_of(op)].name.text() == "arith.ceildivui");
+    let names: Vec<&str> = of_division.map(|op| run.preview.ir[op].name.mnemonic()).collect();
     assert_eq!(names, ["mlir.constant", "icmp", "mlir.constant", "sub", "udiv", "add", "select"]);
 }

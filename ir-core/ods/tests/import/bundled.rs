@@ -68,6 +68,8 @@ fn an_integer_enum_accepts_only_its_cases() {
 
 #[test]
 fn a_pass_is_found_by_its_whole_name() {
-    assert_eq!(ods::bundled_pass("convert-func-to-llvm").unwrap().anchor.as_deref(), Some("builtin.module"));
-    assert_eq!(ods::bundled_pass("convert-func"), None);
+    assert_eq!(
+        ods::bundled_passes().find(|it| it.name == "convert-func-to-llvm").unwrap().anchor.as_deref(),
+        Some("builtin.module")
+    );
 }

@@ -6,11 +6,8 @@ use super::{Evaluator, fail};
 use crate::ast::Type;
 use crate::error::{Fault, Result};
 use crate::source::Position;
+use crate::value::bits_of;
 use crate::{Dag, RecordId, Value, limits};
-
-pub fn bits_of(value: i64, width: usize) -> Arc<[Option<bool>]> {
-    (0..width).map(|bit| Some(bit < 64 && value >> bit & 1 == 1)).collect()
-}
 
 /// Counts the elements and text in `value`, stopping early past a limit. `false` if it nests too deep.
 fn measure(value: &Value, depth: usize, elements: &mut usize, bytes: &mut usize) -> bool {

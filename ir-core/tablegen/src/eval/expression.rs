@@ -117,7 +117,7 @@ impl<'a> Evaluator<'a> {
             ExprKind::BitSlice(value, slices) => {
                 let bits = match self.evaluate(value, scope)? {
                     Value::Bits(bits) => bits,
-                    other => super::convert::bits_of(self.to_int(&other, at)?, 64),
+                    other => crate::value::bits_of(self.to_int(&other, at)?, 64),
                 };
                 let indices = self.indices(slices, scope)?;
                 Ok(Value::Bits(self.select(&bits, &indices, at)?.into_iter().rev().collect()))

@@ -261,13 +261,11 @@ impl<'a> Evaluator<'a> {
     fn inherit(&mut self, class: usize, record: usize, scope: Scope) -> Result<()> {
         let class = &self.program.classes[class];
         let id = self.open[record].id.0 as usize;
-        let start = self.records.data[id].superclasses.len();
         self.apply(&class.body, scope)?;
         let superclasses = &mut self.records.data[id].superclasses;
         self.steps += superclasses.len() / 32;
-        superclasses[start..].iter_mut().for_each(|(_, direct)| *direct = false);
-        if superclasses.iter().all(|&(name, _)| name != class.name) {
-            superclasses.push((class.name, true));
+        if !superclasses.contains(&class.name) {
+            superclasses.push(class.name);
         }
         Ok(())
     }

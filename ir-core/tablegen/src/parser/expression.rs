@@ -6,6 +6,7 @@ use crate::ast::{Expr, ExprKind, Reference, Slice, Type};
 use crate::error::Result;
 use crate::lexer::Kind;
 use crate::symbol::Symbol;
+use crate::value::bits_of;
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Result<Expr> {
@@ -80,10 +81,7 @@ impl Parser<'_> {
         self.advance();
         Ok(match kind {
             Kind::Int(value) => ExprKind::Literal(Value::Int(value)),
-            Kind::Binary(value, width) => {
-                let bits = (0..width).map(|bit| Some(bit < 64 && value >> bit & 1 == 1));
-                ExprKind::Literal(Value::Bits(bits.collect()))
-            }
+            Kind::Binary(value, width) => ExprKind::Literal(Value::Bits(bits_of(value, width.into()))),
             Kind::String(mut text) => {
                 if let Kind::String(_) = self.peek() {
                     let mut joined = text.to_string();

@@ -33,7 +33,8 @@ pub fn result(source: &Source<'_>, diagnostic: &Diagnostic) -> String {
         json!({ "artifactLocation": { "uri": uri }, "region": region })
     };
     let related = diagnostic.notes.iter().enumerate().map(|(id, note)| {
-        json!({ "id": id, "physicalLocation": place(note.range.unwrap_or(diagnostic.range)), "message": message(&note.message) })
+        let range = note.range.unwrap_or(diagnostic.range);
+        json!({ "id": id, "physicalLocation": place(range), "message": message(&note.message) })
     });
     let result = json!({
         "ruleId": diagnostic.rule.code(),
@@ -47,7 +48,8 @@ pub fn result(source: &Source<'_>, diagnostic: &Diagnostic) -> String {
 
 /// SARIF reads `[text](target)` as a link and `{0}` as a placeholder.
 fn message(text: &str) -> Value {
-    json!({ "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}") })
+    let without_links = text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    json!({ "text": without_links.replace('{', "{{").replace('}', "}}") })
 }
 
 fn level(severity: Severity) -> &'static str {

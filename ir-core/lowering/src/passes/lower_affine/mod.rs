@@ -12,12 +12,12 @@ use super::Builtin;
 use super::plain::{Plain, PlainRules};
 use super::reductions::Neutral;
 use crate::Cause;
-use crate::driver::{Legality, Match, Operands, Patterns, Rewritten, Slot, Target, Values};
+use crate::driver::{Legality, Match, Operands, Patterns, Rewritten, SameTypes, Slot, Target, Values};
 use crate::llvm::Predicate;
 
 pub(super) const PASS: Builtin = Builtin {
     name: "lower-affine",
-    run: |module, root, options| RULES.apply(module, root, options),
+    run: |module, root, options| RULES.convert(module, root, &SameTypes, options),
     handles: |op| RULES.patterns.handles(op),
 };
 
