@@ -6,7 +6,6 @@ use serde_json::json;
 use crate::cli::{findings, run, run_in};
 use crate::client::Client;
 use crate::configuration::checkout;
-use crate::previews::editor::ask;
 
 const PAST_PRINTING: &str = "with its aliases written out, it is past a limit";
 
@@ -83,21 +82,21 @@ fn aliases_that_double_are_cut_short_in_messages_and_answers() {
     let mut client = Client::start();
     assert!(client.open(&text).is_empty());
     let whole = json!({"range": {"start": client.position(0), "end": client.position(text.len())}});
-    let mut answers = vec![ask(&mut client, "textDocument/inlayHint", whole)];
-    answers.push(ask(&mut client, "textDocument/formatting", json!({"options": {"tabSize": 2, "insertSpaces": true}})));
+    let mut answers = vec![client.request_about("textDocument/inlayHint", whole)];
+    answers.push(
+        client.request_about("textDocument/formatting", json!({"options": {"tabSize": 2, "insertSpaces": true}})),
+    );
     for word in ["@f", "%a", "!a60)", "%b", "call", "return"] {
         let offset = text.find(word).unwrap() + 1;
         for feature in ["hover", "completion", "signatureHelp", "documentSymbol", "prepareCallHierarchy"] {
             answers.push(client.ask(feature, offset));
         }
         let place = json!({"start": client.position(offset), "end": client.position(offset)});
-        answers.push(ask(
-            &mut client,
-            "textDocument/codeAction",
-            json!({"range": place, "context": {"diagnostics": []}}),
-        ));
+        answers.push(
+            client.request_about("textDocument/codeAction", json!({"range": place, "context": {"diagnostics": []}})),
+        );
     }
-    assert!(ask(&mut client, "mlir/preview", json!({}))["stopped"].as_str().unwrap().contains(PAST_PRINTING));
+    assert!(client.request_about("mlir/preview", json!({}))["stopped"].as_str().unwrap().contains(PAST_PRINTING));
     let errors = client.replace("%b : !a60", "%b : !a59");
     assert!(errors[0]["message"].as_str().unwrap().contains("..."));
     assert!(answers.iter().chain(&errors).all(|answer| answer.to_string().len() < 100_000));

@@ -37,6 +37,19 @@ impl Positions<'_> {
         Range { start: self.position(range.start), end: self.position(range.end) }
     }
 
+    /// As [`Self::range`], but faster for many ranges in text order.
+    pub fn ranges_in_order(self) -> impl FnMut(ir::TextRange) -> Range {
+        let mut lines = document::Lines::new(self.text);
+        let mut position = move |offset: u32| {
+            let start = lines.around(offset).start;
+            match lines.at_hand(ir::TextRange::new(start, offset)).filter(|before| before.is_ascii()) {
+                Some(_) => Position { line: lines.number(offset) as u32, character: offset - start },
+                None => self.position(offset),
+            }
+        };
+        move |range| Range { start: position(range.start), end: position(range.end) }
+    }
+
     /// The ends may come in either order.
     pub fn text_range(self, range: Range) -> ir::TextRange {
         let (start, end) = (self.offset(range.start), self.offset(range.end));

@@ -116,99 +116,121 @@ pub const REMOVED: &[(&[&str], &str)] = &[
 /// Whether an error's line and message show an old spelling.
 type IsOld = fn(&str, &str) -> bool;
 
-/// Spellings that changed under the same name.
-pub const RESPELT: &[(IsOld, &str)] = &[
+/// Spellings that changed under the same name. A row is tried only if its last word, where it has one, comes before a
+/// dot in the line or the message, as a file may have thousands of errors.
+pub const RESPELT: &[(IsOld, &str, &str)] = &[
     (
         |line, _| line.split("llvm.ptr<").skip(1).any(|rest| rest.starts_with(|c: char| c.is_alphabetic() || c == '!')),
         "pointers no longer have an element type: write `!llvm.ptr`, and give the type to the op that uses it",
+        "llvm",
     ),
     (
         |line, _| line.contains("acc.") && (line.contains("private(@") || line.contains("reduction(@")),
         "the recipe now goes on an op of its own: write `%p = acc.private varPtr(%x : t) recipe(@r) -> t` and \
          `private(%p : t)`, and likewise `acc.firstprivate` and `acc.reduction`",
+        "acc",
     ),
     (
         |_, message| message.contains("'bufferization.to_") && message.contains("expected 'to'"),
         "both types are now written, as in `bufferization.to_tensor %m : memref<4xf32> to tensor<4xf32>`",
+        "bufferization",
     ),
     (
         |_, message| message.contains("expected 'output_shape'"),
         "the sizes of the result now follow the groups, as in `%t [[0, 1]] output_shape [2, %n]`",
+        "",
     ),
     (
         |line, _| line.contains("omp.wsloop") && line.contains(" for ") && line.contains(") step ("),
         "the loop's bounds now go on an `omp.loop_nest` inside the `omp.wsloop`",
+        "omp",
     ),
     (
         |line, _| line.split_once("scf.reduce(").is_some_and(|(_, rest)| rest.find(')') < rest.find(':')),
         "the type now goes inside the parentheses, as in `scf.reduce(%x : f32)`, and the op ends its block",
+        "scf",
     ),
-    (|line, _| line.contains("shard.") && line.contains("mesh_axes"), "`mesh_axes` is now `grid_axes`"),
+    (|line, _| line.contains("shard.") && line.contains("mesh_axes"), "`mesh_axes` is now `grid_axes`", "shard"),
     (
         |line, _| {
             line.contains("tosa.") && ["new_shape =", "multiples =", "start ="].iter().any(|it| line.contains(it))
         },
         "shapes are now operands, which `tosa.const_shape` makes",
+        "tosa",
     ),
     (
         |line, message| line.contains("tosa.cond_if") && message.contains("expected ':'"),
         "the condition's type is now written, as in `tosa.cond_if %c : tensor<i1> -> tensor<f32>`",
+        "tosa",
     ),
     (
         |line, message| line.contains("tosa.const") && line.contains("value =") && message.contains("'values'"),
         "the attribute `value` is now `values`",
+        "tosa",
     ),
     (
         |_, message| message.contains("'emitc.expression' expected function type"),
         "the values that it uses are now operands, as in `emitc.expression %a, %b : (i32, i32) -> i32`",
+        "emitc",
     ),
     (
         |_, message| message.contains("unexpected key: lvlTypes") || message.contains("unexpected key: dimLevelType"),
         "levels are now given by a map, as in `map = (i, j) -> (i : dense, j : compressed)`",
+        "",
     ),
     (
         |_, message| message.contains("'vector.extract' expected 'from'"),
         "the result's type is now written too, as in `vector.extract %v[0] : f32 from vector<4xf32>`",
+        "vector",
     ),
     (
         |line, _| line.contains("vector.") && (line.contains("<maxf>") || line.contains("<minf>")),
         "`maxf` and `minf` are now `maxnumf` and `minnumf`, or `maximumf` and `minimumf`, which pass on a NaN",
+        "vector",
     ),
     (
         |line, message| {
             message.contains("dimensions in MNK dimension list") && (line.contains("ma %") || line.contains("ma("))
         },
         "the sizes `m`, `n` and `k` now follow the op's name, as in `amdgpu.mfma 32x32x8 %a * %b + %c`",
+        "amdgpu",
     ),
     (
         |line, message| message.contains("'amx.tile_") && message.contains("must be tile") && line.contains("vector<"),
         "a tile is no longer a vector, but has a type such as `!amx.tile<16x32xbf16>`",
+        "amx",
     ),
     (
         |line, message| line.contains("gpu.rotate %") && message.contains("expected attribute value"),
         "the offset and the width are now numbers, as in `gpu.rotate %x, 1, 32 : f32`",
+        "gpu",
     ),
     (
         |line, message| line.contains("llvm.intr.lifetime.") && message.contains("expected SSA operand"),
         "there is no longer a size: write `llvm.intr.lifetime.start %p : !llvm.ptr`",
+        "llvm",
     ),
     (
         |line, _| {
             line.contains("#llvm.memory_effects<") && line.contains("inaccessibleMem") && !line.contains("errnoMem")
         },
         "`#llvm.memory_effects` now also needs `errnoMem`, `targetMem0` and `targetMem1`",
+        "llvm",
     ),
     (
         |line, message| line.contains("nvvm.convert.") && line.contains("x2 <") && message.contains("SSA operand"),
         "the format is now a float type at the end, as in `%a, %b : i16 (f6E2M3FN)`",
+        "nvvm",
     ),
     (
         |_, message| message.contains("matrix' op requires attribute 'eltType'"),
         "it now needs `shape = #nvvm.ld_st_matrix_shape<m = 8, n = 8>` and `eltType = #nvvm.ld_st_matrix_elt_type<b16>`",
+        "nvvm",
     ),
     (
         |line, message| message.contains("'tosa.") && line.contains("mode = \"") && message.contains("mode'"),
         "a mode is no longer a string: write it without quotes, as in `mode = BILINEAR`",
+        "tosa",
     ),
     (
         |line, _| {
@@ -216,6 +238,7 @@ pub const RESPELT: &[(IsOld, &str)] = &[
                 .is_some_and(|(_, rest)| rest.contains('[') && !rest.contains("tile_sizes ["))
         },
         "the sizes now follow a keyword, as in `transform.structured.fuse %op tile_sizes [4, 8] interchange [1, 0]`",
+        "structured",
     ),
 ];
 
@@ -237,11 +260,20 @@ pub fn add_todays_form(registry: &Registry, diagnostic: Diagnostic, line: &str, 
         noted.with_fix(format!("Write '{new}'"), TextRange::at(start + offset as u32, old.len()), new)
     } else if is_about_name && let Some((_, advice)) = REMOVED.iter().find(|(names, _)| names.contains(&old)) {
         diagnostic.with_note(None, format!("'{old}' was removed: {advice}"))
-    } else if let Some((_, advice)) = RESPELT.iter().find(|(is_old, _)| is_old(line, &diagnostic.message)) {
-        diagnostic.with_note(None, *advice)
+    } else if let Some(advice) = advice_on_spelling(line, &diagnostic.message) {
+        diagnostic.with_note(None, advice)
     } else {
         diagnostic
     }
+}
+
+fn advice_on_spelling(line: &str, message: &str) -> Option<&'static str> {
+    let before_dots =
+        [line, message].into_iter().flat_map(|text| text.match_indices('.').map(move |(at, _)| &text[..at]));
+    let words: Vec<&str> =
+        before_dots.filter_map(|text| text.rsplit(|c: char| !c.is_ascii_alphabetic()).next()).collect();
+    let mut rows = RESPELT.iter().filter(|(.., word)| word.is_empty() || words.contains(word));
+    rows.find(|(is_old, ..)| is_old(line, message)).map(|(_, advice, _)| *advice)
 }
 
 /// Whether an op, or with its sigil a type or an attribute, has this name.

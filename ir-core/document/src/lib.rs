@@ -5,6 +5,7 @@
 mod analysis;
 mod dumps;
 mod irdl;
+mod lines;
 mod lit;
 mod marked_lines;
 mod markers;
@@ -25,6 +26,7 @@ use dialects::Toolkit;
 pub use dumps::{Banner, Dump, Dumps, Findings, Outcome, SectionKind, check_dumps};
 use ir::TextRange;
 pub use irdl::read_irdl;
+pub use lines::Lines;
 pub use lit::{CheckRun, CheckRuns, Expectation, Expected, FileCheck, LitSettings, Matches, Variable, Verification};
 pub use markers::Split;
 pub use preview::*;

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use dialects::{Toolkit, renames};
 use ir::spec::PassSpec;
-use ir::{Diagnostic, Rule, Severity};
+use ir::{Diagnostic, Rule, Severity, TextRange};
 use lowering::{Pass, Passes, Pipeline};
 use ropey::Rope;
 
 use crate::run_lines::Command;
 use crate::suppressions::is_suppressed;
-use crate::{LitSettings, RunLines, Settings};
+use crate::{Lines, LitSettings, RunLines, Settings};
 
 /// What holds for all files, before their RUN lines are read.
 #[derive(Clone)]
@@ -131,25 +131,26 @@ impl Project {
 
     /// The last step before findings about `text` are shown: the user's severities and comments are applied, and
     /// text from an earlier release gets today's form.
-    pub fn shown(&self, text: &Rope, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        diagnostics.retain_mut(|diagnostic| {
-            let severity = self.severities.get(&diagnostic.rule).copied().unwrap_or(Some(diagnostic.severity));
-            diagnostic.severity = severity.unwrap_or(diagnostic.severity);
-            severity.is_some() && !is_suppressed(text, diagnostic)
-        });
-        diagnostics.into_iter().map(|diagnostic| self.with_todays_form(text, diagnostic)).collect()
+    pub fn shown(&self, text: &Rope, diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+        let mut lines = Lines::new(text);
+        let show = |mut diagnostic: Diagnostic| {
+            diagnostic.severity =
+                self.severities.get(&diagnostic.rule).copied().unwrap_or(Some(diagnostic.severity))?;
+            (!is_suppressed(&mut lines, &diagnostic)).then(|| self.with_todays_form(&mut lines, diagnostic))
+        };
+        diagnostics.into_iter().filter_map(show).collect()
     }
 
-    fn with_todays_form(&self, text: &Rope, diagnostic: Diagnostic) -> Diagnostic {
-        /// How far a long line is read on each side, in characters.
-        const REACH: usize = 300;
-        let offset = diagnostic.range.start as usize;
-        if !renames::may_be_about_old_text(&diagnostic) || offset > text.len_bytes() {
+    fn with_todays_form(&self, lines: &mut Lines<'_>, diagnostic: Diagnostic) -> Diagnostic {
+        /// How far a long line is read on each side, in bytes.
+        const REACH: u32 = 300;
+        let (offset, line) = (diagnostic.range.start, lines.around(diagnostic.range.start));
+        if !renames::may_be_about_old_text(&diagnostic) || offset > line.end {
             return diagnostic;
         }
-        let (at, line) = (text.byte_to_char(offset), text.byte_to_line(offset));
-        let start = text.line_to_char(line).max(at.saturating_sub(REACH));
-        let around = String::from(text.slice(start..text.line_to_char(line + 1).min(at + REACH)));
-        renames::add_todays_form(&self.toolkit.registry, diagnostic, &around, text.char_to_byte(start) as u32)
+        let before = lines.text(TextRange::new(line.start.max(offset.saturating_sub(REACH)), offset));
+        let start = offset - before.len() as u32;
+        let around = lines.text(TextRange::new(start, line.end.min(offset + REACH)));
+        renames::add_todays_form(&self.toolkit.registry, diagnostic, &around, start)
     }
 }

@@ -11,28 +11,24 @@ pub fn character_start(text: &Rope, offset: u32) -> u32 {
 
 /// A copy of a part of the text. Its ends are moved back to the starts of their characters.
 pub fn text_between(text: &Rope, start: u32, end: u32) -> String {
+    let mut copy = String::new();
+    push_text(&mut copy, text, start, end);
+    copy
+}
+
+pub(crate) fn push_text(copy: &mut String, text: &Rope, start: u32, end: u32) {
     let (mut at, end) = (start as usize, text.len_bytes().min(end as usize));
-    let mut copy = String::with_capacity(end.saturating_sub(at));
+    copy.reserve(end.saturating_sub(at));
     while at < end {
         let (chunk, first, ..) = text.chunk_at_byte(at);
-        copy += &chunk[chunk.floor_char_boundary(at - first)..chunk.floor_char_boundary(end - first)];
+        *copy += &chunk[chunk.floor_char_boundary(at - first)..chunk.floor_char_boundary(end - first)];
         at = first + chunk.len();
     }
-    copy
 }
 
 /// With its line break.
 pub fn line_around(text: &Rope, offset: u32) -> TextRange {
-    let (chunk, first, ..) = text.chunk_at_byte(offset as usize);
-    let (before, after) = chunk.as_bytes().split_at(offset as usize - first);
-    let start = memchr::memrchr2(b'\n', b'\r', before).filter(|&at| before[at] == b'\n').map(|at| first + at + 1);
-    let end = memchr::memchr2(b'\n', b'\r', after).map(|at| (at, &after[at..])).and_then(|(at, rest)| match rest {
-        [b'\n', ..] => Some(offset as usize + at + 1),
-        [_, b'\n', ..] => Some(offset as usize + at + 2),
-        _ => None,
-    });
-    let of_line = |further: usize| text.line_to_byte(text.byte_to_line(offset as usize) + further);
-    TextRange::new(start.unwrap_or_else(|| of_line(0)) as u32, end.unwrap_or_else(|| of_line(1)) as u32)
+    crate::Lines::new(text).around(offset)
 }
 
 #[cfg(test)]

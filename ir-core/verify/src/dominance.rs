@@ -1,6 +1,6 @@
 //! Whether an op may see its operands: isolation and dominance. Both cost a step per region between use and definition.
 
-use ir::{BlockId, Checked, Ir, Op, OpData, OpId, Owner, RegionId, Rule, Traits, ValueId};
+use ir::{BlockId, Checked, Ir, Op, OpData, OpId, Owner, Read, RegionId, Rule, Traits, ValueId};
 
 use crate::checker::Checker;
 use crate::plan::Plan;
@@ -110,9 +110,10 @@ impl Checker<'_, '_> {
             }
             // As in MLIR, nothing is asked of code that cannot run.
             let (_, block, region) = places(ir, op.id).next()?;
-            let is_guess = ir.ancestors(op.id).any(|around| ir[around].is_guessed())
-                || ir[defined.region].parent().is_some_and(|owner| ir[owner].is_guessed());
-            if is_guess || !self.scratch.dominators.is_reachable(ir, region, block) {
+            let mut around = ir.ancestors(op.id).chain(ir[defined.region].parent());
+            let guess = around.find(|&around| ir[around].is_guessed());
+            guess.inspect(|&guess| op.view.record(Read::Header(guess)));
+            if guess.is_some() || !self.scratch.dominators.is_reachable(ir, region, block) {
                 return None;
             }
             let holder = defined.op.or(ir[defined.region].parent())?;

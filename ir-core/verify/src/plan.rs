@@ -66,7 +66,8 @@ impl Plan {
         plan.push(Reach::Signature, Step { action: Action::Hook(counts::check), is_essential: true });
         structural.iter().for_each(|structural| plan.add_trait(hooks, spec, structural));
         let constraints = Action::Planned(|checker| checker.check_constraints());
-        let looks_around = spec.predicates.iter().any(|constraint| mentions_op(&constraint.predicate));
+        let looks_around = spec.predicates.iter().any(|constraint| mentions_op(&constraint.predicate))
+            || spec.regions.iter().any(|region| is_native(&region.constraint.predicate));
         let reach = if looks_around { Reach::Context } else { Reach::Signature };
         plan.push(reach, Step { action: constraints, is_essential: true });
         others.iter().for_each(|other| plan.add_trait(hooks, spec, other));
@@ -183,5 +184,10 @@ fn with_stand_ins(mut hooks: OpHooks, spec: &OpSpec) -> OpHooks {
 
 /// Given the op itself, dialect code may look at anything.
 fn mentions_op(expr: &Expr) -> bool {
-    matches!(expr, Expr::Part(Part::Op)) || expr.children().any(mentions_op)
+    matches!(expr, Expr::Part(Part::Op | Part::Region(_))) || expr.children().any(mentions_op)
+}
+
+/// Only a dialect's own code can look at the ops in a region.
+fn is_native(expr: &Expr) -> bool {
+    matches!(expr, Expr::Native(..)) || expr.children().any(is_native)
 }

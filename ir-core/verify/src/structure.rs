@@ -10,6 +10,9 @@ use crate::checker::Checker;
 /// Whether an op surely follows in the same block. Broken text behind an op may be a part of it.
 fn is_followed(op: Op<'_>) -> bool {
     let ir = op.view.ir;
+    if op.data().next().is_some_and(|next| ir[next].name == OpName::DEFINITION) {
+        op.view.record_links(ir.root());
+    }
     let mut later = std::iter::successors(op.data().next(), |&next| ir[next].next()).map(|next| &ir[next]);
     later.find(|next| next.name != OpName::DEFINITION).is_some_and(|next| !next.is_guessed())
 }

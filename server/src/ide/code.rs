@@ -89,11 +89,11 @@ impl<'a> Code<'a> {
         document::text_between(self.text(), self.file_offset(range.start), self.file_offset(range.end))
     }
 
-    /// Whether an error is shown in the op's own text.
+    /// Whether an error starts in the op's own text.
     pub fn has_error_in(self, op: OpId) -> bool {
         let range = self.op_range(op);
         let is_own = |at: u32| range.touches(at) && self.ir.block_at(op, at).is_none();
-        self.section.diagnostics().any(|found| found.is_error() && is_own(found.range.start))
+        self.section.error_starts().any(is_own)
     }
 
     /// As a use must spell it.

@@ -71,7 +71,7 @@ fn parsed_in_full(code: Code<'_>, op: OpId, end: u32, aliases: &[(Name, Attr)]) 
     let (mut ir, options) = (Ir::default(), Options { keep_payloads: true, ..Options::default() });
     let (block, source) =
         (ir.root_block(), Source { cx, syntax: &code.toolkit.syntax, options, text: &text, start: 0 });
-    let run = syntax::parse_run(source, &mut ir, block, None, |_, _| false);
+    let run = syntax::parse_run(source, &mut ir, block, None, &[], |_, _| false);
     let new =
         *run.ops.last().filter(|&&new| ir[new].name == old.name && ir[new].operands().len() == old.operands().len())?;
     for (index, operand) in old.operands().iter().enumerate() {

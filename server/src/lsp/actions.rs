@@ -1,6 +1,5 @@
 //! `textDocument/codeAction`.
 
-use ir::TextRange;
 use lsp_types::{CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse};
 use ropey::Rope;
 
@@ -15,8 +14,7 @@ pub(super) fn code_actions(server: &Server, params: CodeActionParams) -> Option<
     let document = open.analyzed()?;
     let positions = server.client.positions(document.text());
     let range = positions.text_range(params.range);
-    let touches = |found: TextRange| found.start <= range.end && range.start <= found.end;
-    let diagnostics = open.shown().filter(|found| touches(found.range)).collect();
+    let diagnostics = open.shown_at(range);
     let actions = ide::actions(&Selection { document, range, diagnostics }, |kind| is_wanted(&params, kind));
     Some(
         actions

@@ -1,22 +1,35 @@
 //! Diagnostics as an editor shows them.
 
-use ir::{Diagnostic, Rule, Severity};
+use ir::{Diagnostic, Rule, Severity, TextRange};
 use lsp_types::{
     Code, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
-    Location, Message, RelatedFullDocumentDiagnosticReport, Uri,
+    Location, Message, Range, RelatedFullDocumentDiagnosticReport, Uri,
 };
 use ropey::Rope;
 
 use super::client::Client;
 
 pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) -> lsp_types::Diagnostic {
-    let positions = client.positions(text);
-    let (mut message, mut related) = (diagnostic.message, Vec::new());
-    for note in diagnostic.notes {
+    convert(client, uri, &mut client.positions(text).ranges_in_order(), &diagnostic)
+}
+
+pub fn all_to_lsp(client: Client, uri: &Uri, text: &Rope, all: &[Diagnostic]) -> Vec<lsp_types::Diagnostic> {
+    let mut range_of = client.positions(text).ranges_in_order();
+    all.iter().map(|diagnostic| convert(client, uri, &mut range_of, diagnostic)).collect()
+}
+
+fn convert(
+    client: Client,
+    uri: &Uri,
+    range_of: &mut impl FnMut(TextRange) -> Range,
+    diagnostic: &Diagnostic,
+) -> lsp_types::Diagnostic {
+    let (mut message, mut related) = (diagnostic.message.clone(), Vec::new());
+    for note in &diagnostic.notes {
         if client.shows_related_information {
-            let range = positions.range(note.range.unwrap_or(diagnostic.range));
+            let range = range_of(note.range.unwrap_or(diagnostic.range));
             let location = Location { uri: uri.clone(), range };
-            related.push(DiagnosticRelatedInformation { location, message: note.message });
+            related.push(DiagnosticRelatedInformation { location, message: note.message.clone() });
         } else {
             message = message + "\nnote: " + &note.message;
         }
@@ -29,7 +42,7 @@ pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) ->
         Severity::Hint => DiagnosticSeverity::Hint,
     };
     lsp_types::Diagnostic {
-        range: positions.range(diagnostic.range),
+        range: range_of(diagnostic.range),
         severity: Some(severity),
         code: Some(Code::String(diagnostic.rule.code().into())),
         tags: is_unused.then(|| vec![lsp_types::DiagnosticTag::Unnecessary]),
@@ -52,7 +65,7 @@ pub fn internal_error(failure: &str) -> lsp_types::Diagnostic {
 
 fn from_us(message: String) -> lsp_types::Diagnostic {
     lsp_types::Diagnostic {
-        range: lsp_types::Range::default(),
+        range: Range::default(),
         severity: None,
         code: None,
         code_description: None,

@@ -106,8 +106,7 @@ impl Server {
         let mut shown = Vec::new();
         for file in self.workspace.definition_faults() {
             let (uri, text) = (uri_of(&file.path), Rope::from_str(&file.text));
-            let found: Vec<_> =
-                file.diagnostics.into_iter().map(|it| diagnostics::to_lsp(self.client, &uri, &text, it)).collect();
+            let found = diagnostics::all_to_lsp(self.client, &uri, &text, &file.diagnostics);
             shown.push((uri, found));
         }
         let before = std::mem::replace(&mut self.loader.files_with_faults, shown.clone());

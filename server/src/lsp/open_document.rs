@@ -22,6 +22,8 @@ pub struct OpenDocument {
     run_lines: RunLines,
     setup: Setup,
     state: State,
+    /// Worked out once for each version.
+    found: OnceCell<Result<Vec<Diagnostic>, String>>,
     /// The editor's choice, which goes before any other pipeline.
     chosen_pipeline: Option<String>,
     /// Running while there is a pipeline, or once a request has needed it.
@@ -83,6 +85,7 @@ impl OpenDocument {
             run_lines,
             setup,
             state,
+            found: OnceCell::new(),
             chosen_pipeline: None,
             previews: OnceCell::new(),
             focus: 0,
@@ -114,41 +117,49 @@ impl OpenDocument {
         }
     }
 
-    /// What the user sees of this version, including what its preview has found so far.
-    pub fn shown(&self) -> impl Iterator<Item = Diagnostic> {
-        self.found().unwrap_or_default().into_iter().chain(self.previews.get().into_iter().flat_map(Previews::found))
+    /// What the user sees in a range of this version, including what its preview has found so far.
+    pub fn shown_at(&self, range: TextRange) -> Vec<Diagnostic> {
+        let previewed = self.previewed();
+        let all = self.found().iter().flatten().chain(&previewed);
+        all.filter(|found| found.range.start <= range.end && range.start <= found.range.end).cloned().collect()
     }
 
     /// What the user sees before any preview. The error says why the analysis failed.
-    fn found(&self) -> Result<Vec<Diagnostic>, String> {
-        let document = match &self.state {
-            State::Analyzed(document) => document,
-            State::Unanalyzed { failure, .. } => return Err(failure.clone()),
-        };
-        if let Some(notice) = crate::external::bytecode::notice(document.text()) {
-            return Ok(vec![notice]);
-        }
-        let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
-        contained(|| {
-            let found = self.found_in(document).into_iter().chain(hints().unwrap_or_default());
-            self.project.shown(document.text(), found.collect())
+    fn found(&self) -> &Result<Vec<Diagnostic>, String> {
+        self.found.get_or_init(|| {
+            let document = match &self.state {
+                State::Analyzed(document) => document,
+                State::Unanalyzed { failure, .. } => return Err(failure.clone()),
+            };
+            if let Some(notice) = crate::external::bytecode::notice(document.text()) {
+                return Ok(vec![notice]);
+            }
+            let hints = || self.client.fades_unused_code.then(|| crate::ide::unused_code(document, self.focus));
+            contained(|| {
+                let found = self.found_in(document).into_iter().chain(hints().unwrap_or_default());
+                self.project.shown(document.text(), found.collect())
+            })
         })
     }
 
-    fn converted(&self, found: Result<Vec<Diagnostic>, String>) -> Vec<lsp_types::Diagnostic> {
-        let convert = |diagnostic| diagnostics::to_lsp(self.client, &self.uri, self.state.text(), diagnostic);
-        found.map_or_else(
-            |failure| vec![diagnostics::internal_error(&failure)],
-            |found| found.into_iter().map(convert).collect(),
-        )
+    fn previewed(&self) -> Vec<Diagnostic> {
+        self.previews.get().map(Previews::found).unwrap_or_default()
+    }
+
+    fn converted(&self) -> Vec<lsp_types::Diagnostic> {
+        match self.found() {
+            Ok(found) => diagnostics::all_to_lsp(self.client, &self.uri, self.text(), found),
+            Err(failure) => vec![diagnostics::internal_error(failure)],
+        }
     }
 
     pub fn pulled(&self) -> Vec<lsp_types::Diagnostic> {
-        match &self.state {
-            _ if self.is_pushed && self.client.pulls_diagnostics => Vec::new(),
-            State::Unanalyzed { failure, .. } => self.converted(Err(failure.clone())),
-            State::Analyzed(_) => self.converted(Ok(self.shown().collect())),
+        if self.is_pushed && self.client.pulls_diagnostics {
+            return Vec::new();
         }
+        let mut all = self.converted();
+        all.extend(diagnostics::all_to_lsp(self.client, &self.uri, self.text(), &self.previewed()));
+        all
     }
 
     fn found_in(&self, document: &Document) -> Vec<Diagnostic> {
@@ -230,10 +241,11 @@ impl OpenDocument {
 
     /// Publishes at once what the analysis found, and only then starts the preview of this version.
     fn publish(&mut self, edits: Vec<Edit>) {
+        self.found.take();
         // A client that pulls would never ask for what a preview finds later, unless it can be told to.
         let pushes = !self.client.pulls_diagnostics || (self.has_pipeline() && !self.client.refreshes_diagnostics);
         let was_pushed = std::mem::replace(&mut self.is_pushed, pushes);
-        let diagnostics = if pushes { self.converted(self.found()) } else { Vec::new() };
+        let diagnostics = if pushes { self.converted() } else { Vec::new() };
         let published = PublishDiagnosticsParams { uri: self.uri.clone(), version: Some(self.version), diagnostics };
         if pushes || was_pushed {
             self.client.output.notify::<PublishDiagnosticsNotification>(&published);

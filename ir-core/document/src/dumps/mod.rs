@@ -6,6 +6,7 @@
 mod check;
 mod history;
 mod pieces;
+mod standalone;
 
 pub use check::{Findings, check_dumps};
 pub use history::{Banner, Dump, Dumps, Outcome};

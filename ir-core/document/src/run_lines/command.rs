@@ -95,20 +95,19 @@ impl Command {
     pub fn translates_the_file(&self) -> bool {
         let mut stages = self.stages_on_the_file().iter();
         let first_at_work = stages.find(|stage| !stage.is_opt() || stage.pass_flags().next().is_some());
-        first_at_work.is_some_and(|stage| stage.program().ends_with("-translate") && stage.has_flag("mlir-to-llvmir"))
+        first_at_work.is_some_and(Stage::translates)
     }
 
     /// Whether what the passes leave goes to translation.
     pub fn translates_the_result(&self) -> bool {
-        let next = self.stages_on_the_file().iter().find(|stage| !stage.is_opt());
-        next.is_some_and(|stage| stage.program().ends_with("-translate") && stage.has_flag("mlir-to-llvmir"))
+        self.stages_on_the_file().iter().find(|stage| !stage.is_opt()).is_some_and(Stage::translates)
     }
 
     /// The passes that run on the file. Any flag that we do not know counts as a pass that is not previewed.
     pub fn passes<'a>(&self, passes: impl Fn() -> &'a Passes) -> Option<Pipeline> {
         let flags = self.stages_on_the_file().iter().take_while(|stage| stage.is_opt()).flat_map(Stage::pass_flags);
         let read = |flag: String| {
-            let text = flag.split_once('=').filter(|(name, _)| matches!(*name, "pass-pipeline" | "p"));
+            let text = flag.split_once('=').filter(|(name, _)| takes_pipeline(name));
             let pipeline = text.and_then(|(_, text)| passes().parse_foreign(text).ok());
             pipeline.map_or_else(|| vec![passes().parse_foreign_flag(&flag)], |pipeline| pipeline.steps)
         };
@@ -143,6 +142,10 @@ impl Stage {
 
     pub fn is_opt(&self) -> bool {
         self.program().ends_with("-opt")
+    }
+
+    fn translates(&self) -> bool {
+        self.program().ends_with("-translate") && self.has_flag("mlir-to-llvmir")
     }
 
     pub fn is_upstream_opt(&self) -> bool {
@@ -193,15 +196,19 @@ impl Stage {
         self.texts().enumerate().skip(1).filter_map(|(index, word)| {
             let flag = if word.starts_with("%{") { word } else { without_dashes(word)? };
             let name = flag.split_once('=').map_or(flag, |(name, _)| name);
-            match (flag, self.words.get(index + 1)) {
+            match self.words.get(index + 1) {
                 _ if HARMLESS_FLAGS.contains(&name) || name.starts_with("mlir-") => None,
-                ("pass-pipeline" | "p", Some(value)) => {
+                Some(value) if takes_pipeline(flag) => {
                     Some((format!("{flag}={}", value.text), &self.words[index..index + 2]))
                 }
                 _ => Some((flag.to_owned(), &self.words[index..=index])),
             }
         })
     }
+}
+
+pub(super) fn takes_pipeline(flag: &str) -> bool {
+    matches!(flag, "pass-pipeline" | "p")
 }
 
 /// LLVM's tools take every flag with one dash or two.

@@ -3,7 +3,7 @@
 use ir::{Diagnostic, Rule, Severity, TextRange};
 use lowering::Passes;
 
-use super::command::{Command, Stage, Word, without_dashes};
+use super::command::{Command, Stage, Word, takes_pipeline, without_dashes};
 use crate::marked_lines::range_in;
 
 /// What `mlir-opt` and `fir-opt` take beside the passes of the bundled specs. `docs/lit-tests.md` says how it is made.
@@ -90,9 +90,9 @@ impl Stage {
             let flag = without_dashes(&word.text).or(word.text.strip_prefix("--"));
             match flag.map(|flag| flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)))) {
                 _ if std::mem::take(&mut pipeline_follows) => reader.pipeline(&word.text),
-                Some(("pass-pipeline" | "p", Some(text))) => reader.pipeline(text),
+                Some((name, Some(text))) if takes_pipeline(name) => reader.pipeline(text),
                 Some((name, options)) => {
-                    pipeline_follows = matches!(name, "pass-pipeline" | "p");
+                    pipeline_follows = takes_pipeline(name);
                     reader.add(PassPart::Flag, name);
                     options.filter(|_| !is_tool_flag(name)).into_iter().for_each(|text| reader.options(name, text));
                 }

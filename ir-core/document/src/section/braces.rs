@@ -28,7 +28,7 @@ impl Braces<'_> {
             self.syntax_errors.iter().map(|(&op, error)| (error, op)).partition(|(found, _)| found.is_error());
         others.extend(warnings.into_iter().map(|(warning, _)| warning.clone()));
         errors.sort_by_key(|&(error, op)| (error, self.ir.start_of(op)));
-        others.sort();
+        others.sort_unstable();
         let (mut is_dropped, mut added) = (vec![false; errors.len()], Vec::new());
         let (mut is_moot, mut settled_until) = (vec![false; others.len()], 0);
         let mut spoiled_ranges = Vec::new();
@@ -167,7 +167,8 @@ impl Braces<'_> {
     fn where_mlir_stops(&self, fault: OpId) -> Option<Diagnostic> {
         let unit = self.unit_of(fault);
         if self.is_unclosed(fault) {
-            let reads_on = self.ir[unit].next().is_some() && self.syntax_errors[&fault].message.starts_with(NO_OP);
+            let is_followed = self.ir[unit].next().is_some_and(|next| self.ir[next].name != OpName::DEFINITION);
+            let reads_on = is_followed && self.syntax_errors[&fault].message.starts_with(NO_OP);
             reads_on.then(|| self.first_clash(fault, unit))
         } else {
             (unit != fault && self.ir.range(fault).len() == 1).then(|| self.first_orphan(fault, unit))?

@@ -1,20 +1,18 @@
 //! Running every per-op check, and running it again where an edit reaches.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 
 use dialects::Toolkit;
-use std::sync::Mutex;
-
-use ir::{Context, Diagnostic, Ir, Op, OpId, OpName, Read, View, op_name};
+use ir::{Context, Diagnostic, Ir, Op, OpId, OpName, Read, TextRange, View, op_name};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use verify::Scratch;
 
-use super::{Dependents, Environment};
+use super::{Dependents, Edit, Environment};
 
 #[derive(Default)]
 pub(super) struct Checks {
-    /// Ops with findings are checked again after every edit, which keeps the ranges in them right.
+    /// Their ranges move with the text. An op is checked again when text that one of them points at is reparsed.
     findings: FxHashMap<OpId, Vec<Diagnostic>>,
     readers: Dependents<Read>,
     /// Each op that was an `omp.target` when it was checked. Since then it may have been erased, and its id reused.
@@ -31,6 +29,8 @@ pub(super) struct Reach {
     pub ops: Vec<OpId>,
     /// For `Read::Links`, the op itself and those around it are checked too.
     pub changes: Vec<Read>,
+    /// The text that was reparsed.
+    pub text: Vec<TextRange>,
 }
 
 #[derive(Default)]
@@ -97,9 +97,29 @@ impl Checks {
 
     /// To be called for each op that is erased.
     pub fn forget(&mut self, op: OpId) {
+        self.findings.remove(&op);
         if let Some(partly_checked) = self.partly_checked.get_mut() {
             partly_checked.remove(&op);
         }
+    }
+
+    /// Moves the findings behind an edit. Returns the ops with a finding that points at the edited text.
+    pub fn follow(&mut self, edit: Edit) -> Vec<OpId> {
+        let touched = self.pointing_at(vec![edit.old]);
+        let ranges = self.findings.values_mut().flatten().flat_map(Diagnostic::ranges_mut);
+        ranges.for_each(|range| edit.move_range(range));
+        touched
+    }
+
+    fn pointing_at(&mut self, mut text: Vec<TextRange>) -> Vec<OpId> {
+        text.sort_unstable();
+        // With no range inside another, their ends are in order too.
+        text.dedup_by(|later, earlier| earlier.covers(*later));
+        let is_touched = |range: &mut TextRange| {
+            text.get(text.partition_point(|it| it.end < range.start)).is_some_and(|it| it.start <= range.end)
+        };
+        let is_any_touched = |found: &mut Vec<_>| found.iter_mut().flat_map(Diagnostic::ranges_mut).any(is_touched);
+        self.findings.iter_mut().filter_map(|(&op, found)| is_any_touched(found).then_some(op)).collect()
     }
 
     pub fn check_all(&mut self, environment: &Environment, cx: &Context, ir: &Ir, parallel: bool) {
@@ -129,8 +149,9 @@ impl Checks {
         }
         ops.extend(changes.into_iter().flat_map(|change| self.readers.take(change)));
         ops.extend(reach.ops);
-        ops.extend(std::mem::take(&mut self.findings).into_keys());
+        ops.extend(self.pointing_at(reach.text));
         ops.retain(|&op| ir.is_live(op));
+        ops.iter().for_each(|op| drop(self.findings.remove(op)));
         if let Some(partly_checked) = self.partly_checked.get_mut() {
             for &op in &ops {
                 let is_whole = is_fully_checked(&environment.toolkit, cx, ir, op);

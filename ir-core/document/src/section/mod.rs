@@ -3,6 +3,8 @@
 mod braces;
 mod checks;
 mod dependents;
+mod old_bodies;
+mod place;
 mod reparse;
 mod unknown_dialects;
 
@@ -12,7 +14,7 @@ use braces::Braces;
 use checks::Checks;
 use dependents::Dependents;
 use dialects::Toolkit;
-use ir::{Context, Diagnostic, Ir, Name, OpFlags, OpId, TextRange};
+use ir::{Context, Diagnostic, Ir, Name, OpFlags, OpId, Shift, TextRange};
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 use syntax::names::Names;
@@ -48,6 +50,11 @@ pub(crate) struct Edit {
 }
 
 impl Edit {
+    /// One that replaces a range by itself.
+    fn none(range: TextRange) -> Self {
+        Self { old: range, new_len: range.len() }
+    }
+
     pub fn new_end(self) -> u32 {
         self.old.start + self.new_len
     }
@@ -55,6 +62,18 @@ impl Edit {
     /// It wraps if the text shrinks.
     pub fn growth(self) -> u32 {
         self.new_len.wrapping_sub(self.old.len())
+    }
+
+    fn shift(self) -> Shift {
+        Shift { from: self.old.end, by: self.growth() }
+    }
+
+    /// A range that ends just where text is inserted does not grow.
+    fn move_range(self, range: &mut TextRange) {
+        if range.start >= self.old.end || range.end > self.old.end {
+            self.shift().apply(&mut range.start);
+            self.shift().apply(&mut range.end);
+        }
     }
 }
 
@@ -136,7 +155,7 @@ impl Section {
             garbage: 0,
         };
         let (block, source) = (section.ir.root_block(), environment.source(&section.cx, text, 0, parallel));
-        let run = syntax::parse_run(source, &mut section.ir, block, None, |_, _| false);
+        let run = syntax::parse_run(source, &mut section.ir, block, None, &[], |_, _| false);
         for op in run.ops {
             section.ir.push_op(block, op);
             section.names.add(&section.cx, &section.ir, op);
@@ -215,13 +234,20 @@ impl Section {
         &self.ir
     }
 
-    /// In no order, counted from the section's start, and without those for unknown dialects.
-    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+    /// In text order, counted from the section's start, and without those for unknown dialects.
+    pub(crate) fn diagnostics(&self) -> Vec<Diagnostic> {
         let (cx, ir) = (&*self.cx, &self.ir);
         let mut all: Vec<_> = self.checks.diagnostics().cloned().chain(self.names.undefined_values(cx, ir)).collect();
         Braces { cx, ir, syntax_errors: &self.syntax_errors }.settle(&mut all);
         syntax::names::merge_repeated_mismatches(&mut all);
-        all.into_iter()
+        all
+    }
+
+    /// In no order, and with the errors that only follow from another. It copies none of them.
+    pub fn error_starts(&self) -> impl Iterator<Item = u32> {
+        let errors = self.checks.diagnostics().chain(self.syntax_errors.values()).filter(|found| found.is_error());
+        let undefined = self.names.undefined_values(&self.cx, &self.ir);
+        errors.map(|error| error.range.start).chain(undefined.map(|error| error.range.start))
     }
 
     /// Where a missing `{` or a stray `}` has put ops in the wrong region, in order.

@@ -7,32 +7,36 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use ir::{Attr, BlockId, Ir, Name, OpFlags, OpId, Read, Shift, TextRange};
+use ir::{Attr, BlockId, Diagnostic, Ir, Name, OpFlags, OpId, Read, Span, TextRange};
 use ropey::Rope;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use syntax::{Boundary, Run, RunEnd};
 
 use super::checks::Reach;
+use super::old_bodies::{self, Offers, rest_of};
+use super::place::{Place, body_end, can_enter, has_seen, ops_leading_to};
 use super::{Edit, Environment, Section, Work};
-use crate::text_between;
+use crate::text::push_text;
 
 /// Text is copied out of the rope in windows of at least this size.
 const WINDOW: u32 = 512;
 
-/// A place in a block, behind `previous`.
-#[derive(Clone, Copy)]
-struct Place {
-    block: BlockId,
-    previous: Option<OpId>,
-}
+/// Parsing this many bytes is always worth a try.
+const TRIFLE: u32 = 16 << 10;
 
 struct Reparse<'a> {
     section: &'a mut Section,
     environment: &'a Environment,
     text: &'a Rope,
     work: Work,
+    /// How many bytes have been parsed, in vain or not.
+    spent: u32,
     reach: Reach,
     unbound: Vec<OpId>,
+    offers: Offers,
+    /// How the blocks that are being changed used to end.
+    old_edges: FxHashMap<BlockId, Edges>,
     /// The aliases that the ops being replaced defined, in order.
     removed_aliases: Vec<(Name, Attr)>,
     /// Ops that use an alias whose value has changed, by where they start.
@@ -46,75 +50,22 @@ pub(super) fn follow(section: &mut Section, environment: &Environment, text: &Ro
         environment,
         text,
         work: Work::default(),
+        spent: 0,
         reach: Reach::default(),
         unbound: Vec::new(),
+        offers: Offers::default(),
+        old_edges: FxHashMap::default(),
         removed_aliases: Vec::new(),
         stale: BinaryHeap::new(),
         touches_declarations: false,
     };
-    let place = place_of(&reparse.section.ir, edit.old);
-    let edges = edges_of(&reparse.section.ir, place.block);
-    let damaged_until = reparse.make_room(place, edit)?;
-    let mut parsed = reparse.parse_from(place, edges, edit.new_end(), damaged_until)?;
-    let stale = reparse.stale.iter().filter_map(|Reverse((_, op))| reparse.section.ir.span(*op));
-    reparse.is_worth_it(stale.fold(0, |bytes, span| span.range.len().saturating_add(bytes)))?;
-    while let Some(Reverse((start, op))) = reparse.stale.pop() {
-        let ir = &reparse.section.ir;
-        if let Some(span) = ir.span(op).filter(|span| span.range.start == start && !parsed.covers(span.range)) {
-            let place = Place { block: ir[op].parent()?, previous: ir[op].previous() };
-            let place = if can_enter(ir, place.block, start) { place } else { place_of(ir, span.range) };
-            parsed = reparse.parse_from(place, edges_of(ir, place.block), span.range.end, span.range.end)?;
-        }
-    }
+    reparse.is_worth_it(edit.old.len().max(edit.new_len))?;
+    let place = Place::of(&reparse.section.ir, edit.old);
+    reparse.offers.add(&reparse.section.ir, place, edit);
+    let (changed_until, likely_end) = reparse.make_room(place, edit);
+    reparse.parse_from(place, TextRange::new(edit.old.start, changed_until), likely_end)?;
+    reparse.parse_stale_ops()?;
     reparse.finish()
-}
-
-/// Where parsing must start for a change of `range`.
-fn place_of(ir: &Ir, range: TextRange) -> Place {
-    let last = range.start.checked_sub(1).and_then(|before| ir.last_op_starting_by(before));
-    let mut around: SmallVec<[OpId; 8]> =
-        last.into_iter().flat_map(|op| std::iter::once(op).chain(ir.ancestors(op))).collect();
-    around.pop();
-    let mut block = ir.root_block();
-    loop {
-        let child = around.pop().filter(|&op| ir[op].parent() == Some(block));
-        let inner = child.filter(|&op| ir[op].previous().is_none_or(|previous| !has_seen(ir, previous, range.start)));
-        let inner = inner
-            .and_then(|op| ir.block_at(op, range.start).filter(|&inner| ir.block_at(op, range.end) == Some(inner)));
-        match inner.filter(|&inner| can_enter(ir, inner, range.start)) {
-            Some(inner) => block = inner,
-            None => return Place { block, previous: last_unaffected(ir, child, range.start) },
-        }
-    }
-}
-
-fn has_seen(ir: &Ir, op: OpId, offset: u32) -> bool {
-    ir.span(op).is_none_or(|span| span.examined >= offset)
-}
-
-fn last_unaffected(ir: &Ir, from: Option<OpId>, offset: u32) -> Option<OpId> {
-    std::iter::successors(from, |&op| ir[op].previous()).find(|&op| !has_seen(ir, op, offset))
-}
-
-/// Whether the op around `block` is the same whatever the block holds from `offset` on.
-fn can_enter(ir: &Ir, block: BlockId, offset: u32) -> bool {
-    let data = &ir[block];
-    data.parent().is_some_and(|region| !ir[region].inspected)
-        && (data.looked_ahead == 0 || offset > body_start(ir, block) + data.looked_ahead)
-}
-
-fn body_start(ir: &Ir, block: BlockId) -> u32 {
-    ir.block_owner(block).map_or(0, |op| ir.start_of(op)) + ir[block].body
-}
-
-/// Where the label or `}` that ends the block starts.
-fn body_end(ir: &Ir, block: BlockId) -> Option<u32> {
-    let region = &ir[ir[block].parent()?];
-    let following = region
-        .blocks()
-        .partition_point(|&other| ir[other].start <= ir[block].start && ir[other].body <= ir[block].body);
-    let end = region.blocks().get(following).map_or(region.braces?.end, |&next| ir[next].start);
-    Some(ir.start_of(region.parent()?) + end)
 }
 
 /// All that the rest of a region can tell of a block's end.
@@ -131,77 +82,106 @@ fn edges_of(ir: &Ir, block: BlockId) -> Edges {
     Edges { successors, is_guessed: has_others && last.is_some_and(|last| last.is_guessed()) }
 }
 
-impl Place {
-    fn next(self, ir: &Ir) -> Option<OpId> {
-        self.previous.map_or(ir[self.block].first(), |previous| ir[previous].next())
-    }
-
-    fn offset(self, ir: &Ir) -> u32 {
-        self.previous.and_then(|op| ir.span(op)).map_or_else(|| body_start(ir, self.block), |span| span.range.end)
-    }
-}
-
 impl Reparse<'_> {
-    /// Removes the ops that start before the edit ends, and moves all that follows. Returns where they now end.
-    fn make_room(&mut self, place: Place, edit: Edit) -> Option<u32> {
-        let ir = &self.section.ir;
-        let spans =
-            std::iter::successors(place.next(ir), |&op| ir[op].next()).map_while(|op| Some((op, ir.span(op)?.range)));
-        let doomed: Vec<_> = spans.take_while(|(_, range)| range.start < edit.old.end).collect();
-        let end = doomed.last().map_or(0, |(_, range)| range.end).max(edit.old.end);
-        self.is_worth_it(end - place.offset(ir))?;
-        doomed.into_iter().for_each(|(op, _)| self.remove(op));
-        let shift = Shift { from: edit.old.end, by: edit.growth() };
-        self.section.ir.shift(place.block, shift);
-        for range in self.section.syntax_errors.values_mut().flat_map(ir::Diagnostic::ranges_mut) {
-            shift.apply(&mut range.start);
-            shift.apply(&mut range.end);
+    /// Removes the ops that the edit has hit, and moves all that follows. An op with regions is only cut back to the
+    /// text that it has left, so that they can be kept. Returns up to where ops must be replaced, and where they end.
+    fn make_room(&mut self, place: Place, edit: Edit) -> (u32, u32) {
+        let (ir, old) = (&self.section.ir, edit.old);
+        let mut hit: Vec<OpId> =
+            place.ops(ir).take_while(|&op| ir.span(op).is_some_and(|span| span.range.start < old.end)).collect();
+        let end = hit.last().map_or(0, |&op| ir.range(op).end).max(old.end);
+        if hit.iter().any(|&op| !ir[op].regions().is_empty()) {
+            hit = ops_leading_to(ir, old.start).take_while(|&op| Some(op) != ir.block_owner(place.block)).collect();
+            hit.extend(ir.ops_starting_in(old).into_iter().filter(|&(start, _)| start < old.end).map(|(_, op)| op));
         }
-        Some(end.wrapping_add(shift.by))
+        let mut changed_until = edit.new_end();
+        for op in hit {
+            let ir = &mut self.section.ir;
+            let Some(Span { mut range, examined }) = ir.span(op).filter(|span| span.range.end > old.start) else {
+                continue;
+            };
+            if ir[op].regions().is_empty() || old.covers(range) {
+                self.remove(op);
+                continue;
+            } else if range.start >= old.start {
+                (range.start, changed_until) = (old.end, edit.new_end() + 1);
+            } else if range.end <= old.end {
+                range.end = old.start;
+            }
+            ir.set_span(op, Span { range, examined });
+        }
+        let Section { ir, syntax_errors, checks, .. } = &mut *self.section;
+        ir.shift(place.block, edit.shift());
+        syntax_errors.values_mut().flat_map(Diagnostic::ranges_mut).for_each(|range| edit.move_range(range));
+        self.reach.ops.extend(checks.follow(edit));
+        (changed_until, end.wrapping_add(edit.growth()))
     }
 
     /// Replacing most of a large section piece by piece is slower than starting afresh.
     fn is_worth_it(&self, bytes: u32) -> Option<()> {
-        (bytes < self.section.len / 3 + (16 << 10)).then_some(())
+        (self.spent.saturating_add(bytes) < self.section.len / 3 + TRIFLE).then_some(())
     }
 
-    /// Replaces ops from `place` up to at least `changed_until`. Returns the range that was parsed.
-    fn parse_from(
-        &mut self,
-        mut place: Place,
-        mut edges: Edges,
-        mut changed_until: u32,
-        likely_end: u32,
-    ) -> Option<TextRange> {
-        loop {
-            let start = place.offset(&self.section.ir);
-            let (run, kept) = self.parse_run(place, changed_until, likely_end.max(changed_until))?;
-            if self.fits(place, &run) {
-                let parsed = TextRange::new(start, run.stopped_at);
-                self.replace(place, run, kept, edges);
-                return Some(parsed);
+    fn parse_stale_ops(&mut self) -> Option<()> {
+        let ir = &self.section.ir;
+        let cost = |op: OpId| {
+            let bodies = ir[op].regions().iter().filter_map(|&region| ir[region].braces).map(TextRange::len);
+            WINDOW + ir.range(op).len().saturating_sub(bodies.sum())
+        };
+        self.is_worth_it(self.stale.iter().fold(0, |bytes, &Reverse((_, op))| cost(op).saturating_add(bytes)))?;
+        while let Some(Reverse((start, op))) = self.stale.pop() {
+            let ir = &self.section.ir;
+            if let Some(Span { range, .. }) = ir.span(op).filter(|span| span.range.start == start) {
+                let place = Place { block: ir[op].parent()?, previous: ir[op].previous() };
+                let place = if can_enter(ir, place.block, start) { place } else { Place::of(ir, range) };
+                let changed = TextRange::at(start, 1);
+                self.offers.add(ir, place, Edit::none(changed));
+                self.parse_from(place, changed, range.end)?;
             }
+        }
+        Some(())
+    }
+
+    /// Replaces the ops from `place` up to at least the end of `changed`.
+    fn parse_from(&mut self, mut place: Place, changed: TextRange, likely_end: u32) -> Option<()> {
+        let mut changed_until = changed.end;
+        loop {
+            let (run, kept) = self.parse_run(place, changed_until, likely_end.max(changed_until))?;
+            let heirs = old_bodies::heirs(&self.section.ir, &run);
+            let fits = self.fits(place, &run);
             let ir = &mut self.section.ir;
-            run.ops.into_iter().for_each(|op| ir.erase_op(op));
-            let mut range = ir.span(ir.block_owner(place.block)?)?.range;
-            changed_until = changed_until.max(range.end);
-            // Only its own block is in question, not one inside the op.
-            range.end = changed_until;
-            place = place_of(ir, range);
-            edges = edges_of(ir, place.block);
-            self.is_worth_it(changed_until - place.offset(&self.section.ir))?;
+            match heirs {
+                Some(heirs) if fits => return self.replace(place, run, kept, &heirs),
+                Some(_) => {
+                    let owner = ir.span(ir.block_owner(place.block)?)?.range;
+                    changed_until = changed_until.max(owner.end);
+                    ir.erase_ops(&run.ops);
+                    // Only its own block is in question, not one inside the op.
+                    place = Place::of(ir, TextRange::new(owner.start, changed_until));
+                    self.offers.add(ir, place, Edit::none(changed));
+                }
+                None => {
+                    ir.erase_ops(&run.ops);
+                    self.offers.bodies.clear();
+                }
+            }
         }
     }
 
     /// Also returns the first old op that stays.
     fn parse_run(&mut self, place: Place, changed_until: u32, likely_end: u32) -> Option<(Run, Option<OpId>)> {
-        let start = place.offset(&self.section.ir);
-        let mut size = likely_end.saturating_sub(start) + WINDOW;
+        let (start, mut window) = (place.offset(&self.section.ir), String::new());
+        let (mut wanted, mut skipped) = (likely_end.saturating_sub(start) + WINDOW, 0);
         loop {
-            let section = &mut *self.section;
-            let end = section.len.min(start.saturating_add(size));
-            let window = text_between(self.text, section.start + start, section.start + end);
-            let mut old = place.next(&section.ir);
+            self.is_worth_it(0)?;
+            wanted = wanted.min(self.section.len - start);
+            // Where the text looks too long, a short try shows whether an old body spares us most of it.
+            let is_try = self.is_worth_it(wanted - skipped).is_none();
+            let end = start + if is_try { wanted.min(skipped + TRIFLE) } else { wanted };
+            let (section, copied) = (&mut *self.section, start + window.len() as u32);
+            push_text(&mut window, self.text, section.start + copied, section.start + end.max(copied));
+
+            let mut old = place.ops(&section.ir).next();
             let meets_old_op = |ir: &Ir, boundary: Boundary| {
                 let passed = |&op: &OpId| ir.span(op).is_none_or(|span| span.range.start < boundary.offset);
                 old = std::iter::successors(old, |&op| ir[op].next()).find(|op| !passed(op));
@@ -209,10 +189,11 @@ impl Reparse<'_> {
                 boundary.offset >= changed_until
                     && old.is_some_and(|op| ir.start_of(op) == boundary.offset && same_state(op))
             };
-            let source = self.environment.source(&section.cx, &window, start, false);
-            let mut run = syntax::parse_run(source, &mut section.ir, place.block, place.previous, meets_old_op);
+            let (source, bodies) = (self.environment.source(&section.cx, &window, start, false), &self.offers.bodies);
+            let mut run = syntax::parse_run(source, &mut section.ir, place.block, place.previous, bodies, meets_old_op);
+            let skipped_now: u32 = run.skipped.iter().map(|(body, _)| body.end - body.start).sum();
             self.work.ops_parsed += run.findings.ops_parsed;
-            section.garbage += (run.examined - start) as usize;
+            self.spent += (run.examined - start).saturating_sub(skipped_now);
             if place.previous.is_none() && start > 0 && window.starts_with('-') {
                 // The `{` before it may have become a `{-#`.
                 run.end = RunEnd::Escaped;
@@ -221,9 +202,15 @@ impl Reparse<'_> {
                 let kept = old.filter(|_| run.end == RunEnd::Stopped);
                 return Some((run, kept));
             }
-            run.ops.into_iter().for_each(|op| section.ir.erase_op(op));
-            self.is_worth_it(size)?;
-            size = size.saturating_mul(8);
+
+            section.ir.erase_ops(&run.ops);
+            if skipped_now > skipped {
+                (wanted, skipped) = (wanted.max(run.examined - start + WINDOW), skipped_now);
+            } else if is_try {
+                return None;
+            } else {
+                wanted = (wanted - skipped).saturating_mul(8).saturating_add(skipped);
+            }
         }
     }
 
@@ -240,34 +227,56 @@ impl Reparse<'_> {
         }
     }
 
-    fn replace(&mut self, place: Place, run: Run, kept: Option<OpId>, edges: Edges) {
-        while let Some(old) = place.next(&self.section.ir).filter(|&old| Some(old) != kept) {
-            self.remove(old);
-        }
-        let Section { ir, cx, names, checks, .. } = &mut *self.section;
+    /// `heirs` pairs the old and the new ops around the bodies that the run has skipped.
+    fn replace(&mut self, place: Place, run: Run, kept: Option<OpId>, heirs: &[(OpId, OpId)]) -> Option<()> {
+        let places = || std::iter::once(place).chain(run.skipped.iter().map(|&(body, _)| rest_of(body)));
+        places().for_each(|place| self.note_edges(place.block));
+        let Section { ir, cx, names, .. } = &mut *self.section;
+        let replaced: Vec<OpId> = place.ops(ir).take_while(|&old| Some(old) != kept).collect();
+        self.reach.text.push(TextRange::new(place.offset(ir), run.stopped_at));
         let mut added_aliases = Vec::new();
         for &op in &run.ops {
             ir.insert_op(place.block, kept, op);
             names.add(cx, ir, op);
-            added_aliases.extend(alias_of(ir, op));
-            self.reach.changes.extend(ir[op].attr(Name::SYM_NAME).map(Read::Symbol));
+            added_aliases.extend(ir[op].alias());
             for op in ir.walk(op) {
                 self.reach.ops.push(op);
+                self.reach.changes.extend(ir[op].attr(Name::SYM_NAME).map(Read::Symbol));
                 self.touches_declarations |= ir[op].flags.contains(OpFlags::DECLARES);
             }
         }
-        let region = ir[place.block].parent();
-        let terminator = region.filter(|_| kept.is_none()).and_then(|region| syntax::ensure_terminator(cx, ir, region));
-        self.reach.ops.extend(terminator.into_iter().flat_map(|op| ir.walk(op)));
-        self.reach.ops.extend(place.previous.into_iter().chain(kept));
-        self.reach.changes.extend(ir.block_owner(place.block).map(Read::Links));
-        if edges != edges_of(ir, place.block) {
-            checks.scratch.forget_control_flow();
-            let blocks = region.iter().flat_map(|&region| ir[region].blocks());
-            self.reach.ops.extend(blocks.flat_map(|&block| ir.ops_in(block)).flat_map(|op| ir.walk(op)));
-        }
+        names
+            .hand_over(ir, heirs, |ir| run.skipped.iter().for_each(|&(body, block)| old_bodies::swap(ir, body, block)));
+        self.reach.changes.extend(heirs.iter().flat_map(|&(old, _)| [Read::Header(old), Read::Links(old)]));
+        replaced.into_iter().for_each(|old| self.remove(old));
+
+        run.skipped.iter().for_each(|&(body, _)| old_bodies::settle(&mut self.section.ir, body));
+        places().try_for_each(|place| self.follow_block(place))?;
+        self.reach.ops.extend(kept);
+        self.reach.changes.extend(self.section.ir.block_owner(place.block).map(Read::Links));
         self.follow_aliases(added_aliases);
         self.unbound.extend(self.section.record(run.findings));
+        (self.offers, self.old_edges) = Default::default();
+        Some(())
+    }
+
+    /// To be called before the block is changed.
+    fn note_edges(&mut self, block: BlockId) {
+        self.old_edges.entry(block).or_insert_with(|| edges_of(&self.section.ir, block));
+    }
+
+    /// Ends a block whose ops behind `place` have changed, and schedules the checks that can tell.
+    fn follow_block(&mut self, place: Place) -> Option<()> {
+        let Section { ir, cx, checks, .. } = &mut *self.section;
+        let region = ir[place.block].parent()?;
+        let terminator = syntax::ensure_terminator(cx, ir, region);
+        self.reach.ops.extend(terminator.into_iter().flat_map(|op| ir.walk(op)).chain(place.previous));
+        if self.old_edges[&place.block] != edges_of(ir, place.block) {
+            checks.scratch.forget_control_flow();
+            let ops = ir[region].blocks().iter().flat_map(|&block| ir.ops_in(block));
+            self.reach.ops.extend(ops.flat_map(|op| ir.walk(op)));
+        }
+        Some(())
     }
 
     /// Schedules the users of the aliases that now mean something else.
@@ -290,24 +299,24 @@ impl Reparse<'_> {
     }
 
     fn remove(&mut self, root: OpId) {
+        self.section.ir[root].parent().into_iter().for_each(|block| self.note_edges(block));
         let Section { ir, names, syntax_errors, unknown_dialects, checks, .. } = &mut *self.section;
         names.remove(ir, root);
-        self.removed_aliases.extend(alias_of(ir, root));
-        self.reach.changes.extend(ir[root].attr(Name::SYM_NAME).map(Read::Symbol));
+        self.removed_aliases.extend(ir[root].alias());
         if !ir[root].regions().is_empty() {
             checks.scratch.forget_control_flow();
         }
-        let range = ir.range(root);
+        let mut holders = Vec::new();
         for op in ir.walk(root) {
             syntax_errors.remove(&op);
             unknown_dialects.remove(op);
             checks.forget(op);
+            self.reach.changes.extend(ir[op].attr(Name::SYM_NAME).map(Read::Symbol));
             self.touches_declarations |= ir[op].flags.contains(OpFlags::DECLARES);
-            let holders = ir[op].operands().iter().filter_map(|operand| ir.value_holder(operand.value?));
-            let is_outside = |&holder: &OpId| ir.span(holder).is_some_and(|span| !range.covers(span.range));
-            self.reach.changes.extend(holders.filter(is_outside).map(Read::Links));
+            holders.extend(ir[op].operands().iter().filter_map(|operand| ir.value_holder(operand.value?)));
         }
         ir.erase_op(root);
+        self.reach.changes.extend(holders.into_iter().filter(|&holder| ir.is_live(holder)).map(Read::Links));
     }
 
     fn finish(mut self) -> Option<Work> {
@@ -318,11 +327,7 @@ impl Reparse<'_> {
         let (touched, names_resolved) = names.resolve(ir, self.unbound);
         self.reach.changes.extend(touched.into_iter().map(Read::Links));
         let ops_checked = checks.check_again(self.environment, cx, ir, self.reach);
-        *garbage += ops_checked;
+        *garbage += self.spent as usize + ops_checked;
         Some(Work { names_resolved, ops_checked, ..self.work })
     }
-}
-
-fn alias_of(ir: &Ir, op: OpId) -> Option<(Name, Attr)> {
-    ir[op].alias()
 }

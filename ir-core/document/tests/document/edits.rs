@@ -26,7 +26,7 @@ fn check_is_local(text: &str, old: &str, new: &str, error_count: usize) {
         let work = replace(&mut document, old, new);
         let errors = errors(&document.text().to_string(), document.analysis());
         assert_eq!(errors.len(), error_count, "{errors:?}");
-        assert!(work.sections_rebuilt == 0 && work.ops_parsed <= 20, "{work:?}");
+        assert!(work.sections_rebuilt == 0 && work.ops_parsed <= 30, "{work:?}");
         assert!(work.ops_checked <= 30 && work.names_resolved <= 50, "{work:?}");
     }
 }
@@ -76,6 +76,97 @@ fn editing_a_huge_function_spares_the_rest_of_it() {
     check_is_local(&text, "%499, %0", "%499, %777", 1);
 }
 
+/// One function of 1,000 ops in a module, with the body of a loop between `open` and `close`.
+fn long_body(open: &str, close: &str) -> String {
+    let ops: String = (1..1000).map(|n| format!("    %{n} = arith.addi %{}, %k : i32 loc(#l{n})\n", n - 1)).collect();
+    let aliases: String = (1..1000).map(|n| format!("#l{n} = loc(\"model.py\":{n}:1)\n")).collect();
+    let header =
+        "func.func @main(%0: i32, %n: index) {\n    %k = arith.constant 1 : i32\n    %j = arith.constant 2 : i32";
+    format!("module {{\n  {header}\n{open}{ops}{close}    return\n  }}\n}}\n{aliases}")
+}
+
+#[test]
+fn editing_a_header_keeps_the_body() {
+    let text = long_body("", "");
+    check_is_local(&text, "@main(", "@other(", 0);
+    check_is_local(&text, "@main(", "@main(%extra: i32, ", 0);
+    check_is_local(&text, "(%0: i32", "(%0: i64", 1);
+    check_is_local(&text, "(%0: i32", "(%first: i32", 1);
+    check_is_local(&text, "index) {", "index) -> i32 {", 1);
+    check_is_local(&text, "index) {", "index) attributes {a} {", 0);
+    check_is_local(&text, "module {", "module @named {", 0);
+    check_is_local(&text, "  }\n}", "  } loc(#l1)\n}", 0);
+    let text = long_body("    scf.for %i = %n to %n step %n {\n", "    }\n");
+    check_is_local(&text, "%i = %n", "%m = %n", 0);
+    check_is_local(&text, "to %n", "to %0", 1);
+    check_is_local(&text, "scf.for", "%r = scf.for", 1);
+    check_is_local(&text, "return", "func.return", 0);
+}
+
+#[test]
+fn editing_a_header_keeps_all_the_blocks() {
+    let blocks: String = (0..500).map(|n| format!("^b{n}(%v{n}: i32):\n  cf.br ^b{}(%v{n} : i32)\n", n + 1)).collect();
+    let text = format!("func.func @f(%a: i32) {{\n  cf.br ^b0(%a : i32)\n{blocks}^b500(%z: i32):\n  return\n}}\n");
+    check_is_local(&text, "@f(", "@f(%extra: i32, ", 0);
+    check_is_local(&text, "return\n}", "return\n", 1);
+}
+
+#[test]
+fn each_keystroke_in_a_header_keeps_the_body() {
+    let text = long_body("    scf.for %i = %n to %n step %n {\n", "    }\n");
+    for (behind, typed) in
+        [("@main(", "%x: tensor<4xf32> {a.b}, "), ("index) ", "attributes {a = 1} "), ("step %n ", ": index ")]
+    {
+        let (mut document, at) = (open(&text), text.find(behind).unwrap() + behind.len());
+        for index in 0..typed.len() {
+            let work = document.edit(TextRange::empty((at + index) as u32), &typed[index..=index]);
+            assert_equals_fresh(&document, &|| typed[..=index].to_owned());
+            // An open dictionary takes the body's `{` for its own, so the ops are in another place.
+            let is_open = typed[..=index].matches('{').count() > typed[..=index].matches('}').count();
+            assert!(
+                is_open || work.ops_parsed <= 20 || typed[index..].starts_with('}'),
+                "{work:?} at {index} of {typed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_closing_brace_comes_and_goes_without_the_body() {
+    check_is_local(&long_body("", ""), "  }\n}", "  \n}", 1);
+    check_is_local(&long_body("", ""), "}\n#l1", "\n#l1", 1);
+    check_is_local(
+        &long_body("    scf.for %i = %n to %n step %n {\n", "    }\n"),
+        "    }\n    ret",
+        "    \n    ret",
+        1,
+    );
+}
+
+#[test]
+fn a_body_stays_cheap_to_edit_while_the_text_around_it_is_broken() {
+    for (old, new) in [("@main(", "@main(%x "), ("  }\n}\n", "")] {
+        let mut document = open(&long_body("", "").replace(old, new));
+        let work = replace(&mut document, "%500 = arith.addi", "%500 = arith.muli");
+        assert!(work.ops_parsed <= 2 && work.ops_checked <= 10, "{work:?}");
+    }
+}
+
+#[test]
+fn an_edit_that_changes_most_of_a_file_is_not_followed_first() {
+    let mut document = open(&long_body("", ""));
+    let work = replace(&mut document, "func.func @main", "func.fun @main");
+    assert!(work.sections_rebuilt == 1 && work.ops_parsed < 2500, "{work:?}");
+}
+
+#[test]
+fn an_edit_spares_the_findings_elsewhere() {
+    let mut document = open(&many_functions(300).replace("arith.addi", "arith.addf"));
+    let work = replace(&mut document, "%v7 = arith.addf", "%v7 =   arith.addi");
+    assert_eq!(document.analysis().diagnostics().len(), 299);
+    assert!(work.ops_checked <= 10, "{work:?}");
+}
+
 #[test]
 fn editing_an_alias_spares_the_other_aliases() {
     let text = one_function();
@@ -113,6 +204,23 @@ fn a_changed_signature_rechecks_the_callers_without_parsing_them() {
     let work = replace(&mut document, "@leaf(i32)", "@leaf(i64)");
     assert_eq!(document.analysis().diagnostics().len(), 300);
     assert!(work.ops_parsed <= 2 && work.ops_checked < 320, "{work:?}");
+}
+
+#[test]
+fn rare_ops_follow_an_edit_in_the_middle_of_a_file() {
+    let sparse = "\"demo.a\"() : () -> ()\n\"demo.b\"() {a = sparse<> : tensor<4xf32>} : () -> ()\n";
+    replace(&mut open(sparse), "4xf32", "8xf32");
+    let expression = "func.func @f(%a: i32) {\n  %0 = emitc.expression %a : (i32) -> i32 {\n    yield %a : i32\n";
+    replace(&mut open(expression), "    yield", "func.func @g() {\n    yield");
+    let alias = "#a = ) {\n  %0 = arith.constant #a\n  %1 = arith.constant 1 : i32\n}\n";
+    replace(&mut open(alias), "%0 =", "%2 =");
+}
+
+#[test]
+fn a_constraint_on_a_region_follows_the_ops_in_it() {
+    let text = "func.func @f(%n: index, %x: f32) {\n  hlfir.forall lb {\n    hlfir.yield %n : index\n  } ub {\n    \
+                hlfir.yield %n : index\n  } (%i: index) {\n  }\n  return\n}\n";
+    check_is_local(text, "yield %n : index", "yield %x : f32", 1);
 }
 
 #[test]

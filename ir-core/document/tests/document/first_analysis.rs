@@ -20,7 +20,7 @@ fn a_spelling_that_repeats_is_parsed_once() {
         let (toolkit, text, mut ir) = (toolkit(), repeated_sums(ops), Ir::default());
         let (cx, block) = (toolkit.new_context(), ir.root_block());
         let source = Source { cx: &cx, syntax: &toolkit.syntax, options: Options::default(), text: &text, start: 0 };
-        syntax::parse_run(source, &mut ir, block, None, |_, _| false).findings.spellings_parsed
+        syntax::parse_run(source, &mut ir, block, None, &[], |_, _| false).findings.spellings_parsed
     };
     assert_eq!((parsed(1), parsed(500)), (4, 4));
 }

@@ -1,35 +1,26 @@
 //! Dumps and lit tests under edits.
 
 use document::{Analysis, Document, Project, RunLines, Settings};
+use fastrand::Rng;
 use ir::TextRange;
 
-use crate::state::assert_equals_fresh;
+use crate::mutation::seeds;
+use crate::random_edits::edit_and_compare;
 use crate::toolkit;
 
 const BANNER: &str = "// -----// IR Dump After X (x) //----- //\n";
 const FUNCTION: &str = "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i32\n  call @g() : () -> ()\n  return\n}\n";
 
-/// Half of the edits undo an earlier one.
+/// Half of the edits are at the start of a line.
 fn edit_at_random(text: &str, settings: &Settings, fragments: &[&str], check: impl Fn(&Document, &Analysis)) {
-    for seed in 0..12 {
-        let (mut random, mut text) = (fastrand::Rng::with_seed(seed), text.to_owned());
-        let mut document = Document::new(toolkit(), settings.clone(), &text);
-        let mut undo: Vec<(TextRange, String)> = Vec::new();
-        for step in 0..100 {
-            let (range, new) = undo.pop_if(|_| random.bool()).unwrap_or_else(|| {
-                let anywhere = random.usize(..=text.len());
-                let start = if random.bool() { anywhere } else { text[..anywhere].rfind('\n').map_or(0, |at| at + 1) };
-                let end = text.len().min(start + random.choice([0, 0, 1, 2, 50]).unwrap());
-                let new = *random.choice(fragments).unwrap();
-                undo.push((TextRange::at(start as u32, new.len()), text[start..end].to_owned()));
-                (TextRange::new(start as u32, end as u32), new.to_owned())
-            });
-            text.replace_range(range.bytes(), &new);
-            document.edit(range, &new);
-            assert_equals_fresh(&document, &|| format!("seed {seed}, step {step}: {range:?} to {new:?}"));
-            check(&document, &Analysis::new(toolkit(), settings.clone(), &text));
-        }
-    }
+    let choose = |rng: &mut Rng, text: &str| {
+        let anywhere = rng.usize(..=text.len());
+        let start = if rng.bool() { anywhere } else { text[..anywhere].rfind('\n').map_or(0, |at| at + 1) };
+        let end = text.len().min(start + rng.choice([0, 0, 1, 2, 50]).unwrap());
+        (TextRange::new(start as u32, end as u32), rng.choice(fragments).unwrap().to_string())
+    };
+    let check = |live: &Document| check(live, &Analysis::new(toolkit(), settings.clone(), &live.text().to_string()));
+    seeds().for_each(|seed| edit_and_compare(&mut Rng::with_seed(seed), seed, text, settings.clone(), choose, check));
 }
 
 #[test]

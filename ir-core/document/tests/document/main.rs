@@ -6,6 +6,7 @@ mod extensions;
 mod first_analysis;
 mod fixtures;
 mod fuzz;
+mod lines;
 mod lit_edits;
 mod mutation;
 mod openmp;

@@ -37,14 +37,42 @@ fn an_op_in_a_region_without_braces_follows_edits() {
     seeds().for_each(|seed| edit_at_random(&mut Rng::with_seed(seed), seed, text, Settings::default()));
 }
 
+/// An edit within a line that has a brace, which is mostly a header or the end of a region.
+fn edit_beside_a_region(rng: &mut Rng, text: &str) -> (TextRange, String) {
+    let braces: Vec<usize> = text.match_indices(['{', '}']).map(|(at, _)| at).collect();
+    let Some(brace) = rng.choice(braces) else { return random_edit(rng, text) };
+    if rng.u8(..4) == 0 {
+        return (TextRange::at(brace as u32, 1), String::new());
+    }
+    let start = text[..brace].rfind('\n').map_or(0, |before| before + 1);
+    let end = text[brace..].find('\n').map_or(text.len(), |length| brace + length);
+    let (range, new) = random_edit(rng, &text[start..end]);
+    (range.moved(start as u32), new)
+}
+
 pub fn edit_at_random(rng: &mut Rng, seed: u64, text: &str, settings: Settings) {
-    let mut text = text[..text.floor_char_boundary(3000)].to_owned();
-    let mut document = Document::new(toolkit(), settings, &text);
+    let choose = |rng: &mut Rng, text: &str| match rng.u8(..3) {
+        0 => edit_beside_a_region(rng, text),
+        _ => random_edit(rng, text),
+    };
+    edit_and_compare(rng, seed, &text[..text.floor_char_boundary(3000)], settings, choose, |_| {});
+}
+
+/// Makes edits that `choose` gives. After each, the document must equal a fresh one and pass `check`.
+pub fn edit_and_compare(
+    rng: &mut Rng,
+    seed: u64,
+    text: &str,
+    settings: Settings,
+    choose: impl Fn(&mut Rng, &str) -> (TextRange, String),
+    check: impl Fn(&Document),
+) {
+    let (mut document, mut text) = (Document::new(toolkit(), settings, text), text.to_owned());
     let mut undo: Vec<(TextRange, String)> = Vec::new();
     for step in 0..60 {
         // Over half the edits undo an earlier one, so that errors both come and go.
         let (range, new) = undo.pop_if(|_| rng.f32() < 0.55).unwrap_or_else(|| {
-            let (range, new) = random_edit(rng, &text);
+            let (range, new) = choose(rng, &text);
             undo.push((TextRange::at(range.start, new.len()), text[range.bytes()].to_owned()));
             (range, new)
         });
@@ -54,5 +82,6 @@ pub fn edit_at_random(rng: &mut Rng, seed: u64, text: &str, settings: Settings) 
         text.replace_range(range.bytes(), &new);
         document.edit(range, &new);
         assert_equals_fresh(&document, &|| format!("seed {seed}, step {step}: {old:?} to {new:?} behind {before:?}"));
+        check(&document);
     }
 }

@@ -71,6 +71,21 @@ func.func @c(%x: i32) { // region entry argument '%x' is already in use
 }
 
 #[test]
+fn a_missing_brace_leaves_the_aliases_behind_it_defined() {
+    let text = "\
+module {
+  func.func @a() {
+    return loc(#here)
+} // or '}' to close the region
+#here = loc(unknown)
+func.func @b(%y: i32) {
+  %0 = arith.addf %y, %y : i32 loc(#here) // floating-point-like
+  return
+}";
+    check_braces(text, None);
+}
+
+#[test]
 fn a_missing_brace_in_a_function_is_one_error() {
     let text = "\
 func.func @a(%x: i32, %c: i1) {

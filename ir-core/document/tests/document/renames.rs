@@ -90,7 +90,7 @@ fn each_old_spelling_has_its_note() {
     assert_eq!(ops.len(), RESPELT.len());
     let header = "func.func @f(%i: index, %p: !llvm.ptr, %m: memref<4xf32>, %t: tensor<4xf32>, %v: vector<4xf32>)";
     let lacks_note =
-        |(op, (_, note)): &(&&str, &(_, &str))| !advice(&format!("{header} {{\n{op}\nreturn\n}}")).contains(note);
+        |(op, (_, note, _)): &(&&str, &(_, &str, _))| !advice(&format!("{header} {{\n{op}\nreturn\n}}")).contains(note);
     let unnoted: Vec<_> = ops.iter().zip(RESPELT).filter(lacks_note).map(|(op, _)| op).collect();
     assert!(unnoted.is_empty(), "{unnoted:#?}");
 }

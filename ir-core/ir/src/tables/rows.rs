@@ -286,8 +286,10 @@ pub struct RegionData {
     pub braces: Option<TextRange>,
     /// The terminator that the custom form adds when the text has none.
     pub implicit_terminator: Option<OpName>,
-    /// Whether the parser of its op read or changed its ops, so that they cannot be reparsed alone.
+    /// Whether the parser of its op read or changed its ops, or a label is wrong, so that they cannot be reparsed alone.
     pub inspected: bool,
+    /// Whether a label behind the first gave its op more than a block, such as the use of an alias.
+    pub labels_have_effects: bool,
     /// Whether it hides the value names of the regions around it.
     pub shadows_names: bool,
     pub(super) parent: Option<OpId>,

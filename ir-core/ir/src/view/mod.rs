@@ -25,6 +25,8 @@ use crate::{Attr, BlockId, Context, Diagnostic, Ir, Name, OpFlags, OpId, RegionI
 pub enum Read {
     /// The links of this op: what its operands are bound to, who uses its values, or which ops its blocks hold.
     Links(OpId),
+    /// The op itself, seen from its regions. They may outlive it when its own text is edited.
+    Header(OpId),
     /// Which ops have this string attribute as their `sym_name`.
     Symbol(Attr),
     /// The definition of this alias.
@@ -56,8 +58,28 @@ impl<'a> View<'a> {
     #[inline]
     pub fn op(&'a self, id: OpId) -> Op<'a> {
         let data = &self.ir[id];
-        self.doubt_if(data.flags.intersects(OpFlags::GUESSED.union(OpFlags::STAND_IN)));
+        if data.flags.intersects(OpFlags::GUESSED.union(OpFlags::STAND_IN)) {
+            self.doubt_op(id);
+        }
         Op { view: self, id, data }
+    }
+
+    /// A check that a guess has silenced must run again when the guess is mended.
+    #[cold]
+    fn doubt_op(&self, id: OpId) {
+        self.unsure.set(true);
+        if !self.ir[id].regions().is_empty() {
+            self.record(Read::Header(id));
+        }
+    }
+
+    /// An op that was reached from one of its regions.
+    #[inline]
+    fn outer_op(&'a self, id: OpId) -> Op<'a> {
+        if self.subject.get() != Some(id) {
+            self.record(Read::Header(id));
+        }
+        self.op(id)
     }
 
     #[inline]

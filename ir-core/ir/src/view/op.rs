@@ -236,12 +236,12 @@ impl<'a> Op<'a> {
     /// A file's only top-level module has the implicit one as its parent; see [`crate::Ir::top_module`].
     #[inline]
     pub fn parent(self) -> Option<Op<'a>> {
-        self.view.ir.parent_op(self.id).map(|op| self.view.op(op))
+        self.view.ir.parent_op(self.id).map(|op| self.view.outer_op(op))
     }
 
     /// The ops around it, innermost first.
     pub fn ancestors(self) -> impl Iterator<Item = Op<'a>> {
-        self.view.ir.ancestors(self.id).map(move |op| self.view.op(op))
+        self.view.ir.ancestors(self.id).map(move |op| self.view.outer_op(op))
     }
 
     pub fn next(self) -> Option<Op<'a>> {

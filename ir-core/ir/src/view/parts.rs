@@ -172,7 +172,7 @@ impl<'a> Region<'a> {
     }
 
     pub fn parent_op(self) -> Option<Op<'a>> {
-        self.view.ir[self.id].parent().map(|op| self.view.op(op))
+        self.view.ir[self.id].parent().map(|op| self.view.outer_op(op))
     }
 
     /// Its place among the regions of its op.

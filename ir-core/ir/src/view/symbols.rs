@@ -21,12 +21,12 @@ impl<'a> Op<'a> {
             }
             if data.flags.contains(OpFlags::OPAQUE) {
                 // It may be a table, or something in a table. Either way, a miss proves nothing.
-                self.view.doubt_if(true);
+                self.view.doubt_op(op);
                 if let found @ Some(_) = self.lookup_from(op, reference) {
                     return found;
                 }
             } else if data.is_guessed() {
-                self.view.doubt_if(true);
+                self.view.doubt_op(op);
             } else if data.name == OpName::UNREGISTERED && data.regions().len() == 1 {
                 // MLIR gives up at an op of an unknown dialect that might be a table.
                 self.cx().registry.dialect(self.view.op(op).dialect())?;

@@ -124,7 +124,8 @@ impl<'a> Parser<'a> {
         let (cx, start) = (self.cx, self.range());
         self.bump();
         self.expect_or(Tok::Less, "Expected '<' after 'sparse'")?;
-        let (mut indices, mut values) = (Payload::default(), Payload::default());
+        let nothing = || Payload { range: TextRange::empty(start.start), ..Payload::default() };
+        let (mut indices, mut values) = (nothing(), nothing());
         if !self.at(Tok::Greater) {
             indices = Payload { is_string: false, ..self.payload()? };
             self.expect(Tok::Comma)?;

@@ -63,16 +63,17 @@ fn check_rare_parts(op: Op<'_>) {
 #[cold]
 fn check_use(op: Op<'_>, operand: &Operand) -> Option<()> {
     let (ir, cx, value) = (op.view.ir, op.cx(), operand.value?);
+    let holder = ir.value_holder(value)?;
+    op.view.record_links(holder);
     if ir[value].redefines.is_some() {
         // The use may mean the first definition, and the second has its error.
-        op.view.record_links(ir.value_holder(value)?);
         return None;
     }
     let (here, there) = (ir.spelled_range(cx, op.id, operand.spelled)?, ir.value_range(cx, value)?);
     let (name, written, actual) =
         (operand.spelled.name.text(cx), operand.written_type.quoted(cx), ir[value].ty.quoted(cx));
     let error = if operand.spelled.number != ir[value].spelled.number {
-        if ir[ir.value_holder(value)?].is_guessed() {
+        if ir[holder].is_guessed() {
             return None;
         }
         // MLIR asks whether the name has a value with the number 0.

@@ -51,21 +51,10 @@ impl Names {
         self.for_each_outside_units(ir, op, |names, op| {
             let is_unit = names.units.remove(&op).is_some();
             for value in own_values(ir, op, is_unit) {
-                let name = ir[value].spelled.name;
-                names.changed.insert((unit, name));
-                if let Some(definitions) = names.listed(ir, unit)
-                    && let Some(values) = definitions.get_mut(&name)
-                {
-                    values.retain(|other| *other != value);
-                    if values.is_empty() {
-                        definitions.remove(&name);
-                    }
-                }
+                names.undefine(ir, unit, value);
             }
         });
-        let range = ir.range(op);
-        let users = ir.walk(op).flat_map(|op| ir.values_of(op)).flat_map(|value| ir[value].users());
-        self.unbound.extend(users.filter(|&&user| ir.span(user).is_some_and(|span| !range.covers(span.range))));
+        self.unbound.extend(ir.walk(op).flat_map(|op| ir.values_of(op)).flat_map(|value| ir[value].users()));
     }
 
     /// To be called once a parsed `op` is in its block.
@@ -84,13 +73,63 @@ impl Names {
                 names.unbound.push(op);
             }
             for value in own_values(ir, op, is_unit) {
-                let name = ir[value].spelled.name;
-                names.changed.insert((unit, name));
-                if let Some(definitions) = names.listed(ir, unit) {
-                    definitions.entry(name).or_default().push(value);
-                }
+                names.define(ir, unit, value);
             }
         });
+    }
+
+    /// Runs `swap`, in which each old op of `heirs` hands ops to its new one. The new ones have been added, and the old
+    /// ones are yet to be removed. What is handed over stays bound.
+    pub fn hand_over(&mut self, ir: &mut Ir, heirs: &[(OpId, OpId)], swap: impl FnOnce(&mut Ir)) {
+        let units = heirs.iter().filter(|(old, _)| self.units.contains_key(old));
+        let units: Vec<_> = units.map(|&(old, new)| (old, new, values_in_unit(ir, new).collect::<Vec<_>>())).collect();
+        swap(ir);
+        for (old, new, added) in units {
+            let definitions = self.units.insert(old, None).flatten();
+            self.units.insert(new, definitions);
+            let changed: Vec<_> = self.changed.extract_if(|key| key.0 == old).map(|key| (new, key.1)).collect();
+            self.changed.extend(changed);
+            let undefined = self.undefined.extract_if(|key, _| key.0 == old).map(|(key, value)| ((new, key.1), value));
+            let undefined: Vec<_> = undefined.collect();
+            self.undefined.extend(undefined);
+            values_in_unit(ir, old).for_each(|value| self.undefine(ir, new, value));
+            added.into_iter().for_each(|value| self.define(ir, new, value));
+        }
+        // A guess may hide the names around it, so it decides whether defining one of them again is an error.
+        for &(_, new) in heirs.iter().filter(|&&(old, new)| ir[old].is_guessed() != ir[new].is_guessed()) {
+            let unit = self.unit_around(ir, new);
+            if unit == ir.root() && self.outer.is_empty() {
+                continue;
+            }
+            for name in values_in_unit(ir, new).map(|value| ir[value].spelled.name) {
+                if self.outer.contains_key(&name)
+                    || self.definitions(ir, unit).get(&name).is_some_and(|it| it.len() > 1)
+                {
+                    self.changed.insert((unit, name));
+                }
+            }
+        }
+    }
+
+    fn define(&mut self, ir: &Ir, unit: OpId, value: ValueId) {
+        let name = ir[value].spelled.name;
+        self.changed.insert((unit, name));
+        if let Some(definitions) = self.listed(ir, unit) {
+            definitions.entry(name).or_default().push(value);
+        }
+    }
+
+    fn undefine(&mut self, ir: &Ir, unit: OpId, value: ValueId) {
+        let name = ir[value].spelled.name;
+        self.changed.insert((unit, name));
+        if let Some(definitions) = self.listed(ir, unit)
+            && let Some(values) = definitions.get_mut(&name)
+        {
+            values.retain(|other| *other != value);
+            if values.is_empty() {
+                definitions.remove(&name);
+            }
+        }
     }
 
     /// Visits `root` and the ops in it, but not those inside a unit that it is or holds. An op counts as a unit if it
@@ -295,6 +334,8 @@ fn definition_event(ir: &Ir, unit: OpId, value: ValueId) -> Option<Event> {
     let range = ir.span(ir.value_holder(value)?)?.range;
     let (position, size) = match ir[value].owner {
         Owner::Result(_) => (range.end, range.len()),
+        // An empty block that lacks its `}` starts where its op ends.
+        Owner::Argument(block) if ir[block].start == range.len() => (range.end, range.len() - 1),
         Owner::Argument(block) => (range.start + ir[block].start, u32::MAX - 1),
         _ => (range.start, u32::MAX),
     };

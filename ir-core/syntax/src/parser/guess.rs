@@ -295,6 +295,15 @@ impl<'a> Parser<'a> {
             && matches!(self.resolve_op(self.spelling()), Resolved::Known(info, _) if info.traits.contains(Traits::FUNCTION))
     }
 
+    /// Whether an alias or the resources start here, in the first column and behind the indented op `last`. MLIR allows
+    /// them in no region, so a `}` is missing.
+    #[cold]
+    pub(super) fn at_trailing_definition(&mut self, last: Option<OpId>) -> bool {
+        self.indent_of(self.token) == Some(0)
+            && last.is_some_and(|last| self.ir[last].indent > Some(0))
+            && (self.at(Tok::MetadataBegin) || self.peek_next().0 == Tok::Equal)
+    }
+
     /// Whether this `}` would end a function that plainly goes on: it and the next line are indented as the body is,
     /// and MLIR would refuse a function that ended after `last`.
     pub(super) fn at_stray_brace(&mut self, last: Option<OpId>) -> bool {

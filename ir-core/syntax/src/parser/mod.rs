@@ -6,6 +6,7 @@
 
 mod cursor;
 mod guess;
+mod old_body;
 mod op_parts;
 mod operation;
 mod parallel;
@@ -21,6 +22,7 @@ use ir::{Attr, Context, Diagnostic, Ir, Name, OpId, RegionId, TextRange};
 use rustc_hash::FxHashMap;
 
 pub use cursor::{Brackets, Mark};
+pub use old_body::OldBody;
 pub use op_parts::{Argument, OpState, Use};
 pub use region::ensure_terminator;
 pub use run::{Boundary, Run, RunEnd, Source, parse_fragment, parse_run};
@@ -100,6 +102,7 @@ pub struct Parser<'a> {
     pub(crate) scratch: Scratch,
     binder: crate::names::Binder,
     sharing: parallel::Sharing,
+    reuse: old_body::Reuse<'a>,
     findings: Findings,
 }
 

@@ -13,7 +13,7 @@ use crate::Tok;
 pub(super) enum BlockEnd {
     Label,
     Brace,
-    /// The end of the text, or the next function.
+    /// The end of the text, the next function, or the aliases behind the last one.
     Unclosed,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Parser<'a> {
     fn region_body(&mut self, arguments: &[Argument]) -> RegionId {
         let (open, origin) = (self.range(), self.attempt.start);
         let looked_ahead = self.examined - open.end;
-        let region = self.empty_region();
+        let (region, header_error) = (self.empty_region(), self.attempt.error.take());
         self.bump();
         let first_branch = self.branches.len();
         let mut labels = FxHashMap::default();
@@ -95,9 +95,14 @@ impl<'a> Parser<'a> {
             end = Some(self.block_ops(block));
         }
         while end == Some(BlockEnd::Label) {
+            let before = self.watch_effects();
             let block = self.labelled_block(region, &mut labels);
+            let has_effects = self.had_effects_since(before) || self.attempt.warning.is_some();
+            self.ir[region].labels_have_effects |= has_effects && self.ir[region].blocks().len() > 1;
             end = Some(self.block_ops(block));
         }
+        self.ir[region].inspected |= self.attempt.error.is_some();
+        self.attempt.error = header_error.or(self.attempt.error.take());
         let close = if end == Some(BlockEnd::Brace) {
             let close = self.range().start;
             self.bump();
@@ -107,9 +112,7 @@ impl<'a> Parser<'a> {
             self.last_end
         };
         self.resolve_successors(first_branch, |name| labels.get(&name).copied());
-        let data = &mut self.ir[region];
-        data.braces = Some(TextRange::new(open.start - origin, close - origin));
-        data.inspected |= self.attempt.error.is_some() || self.attempt.is_incomplete;
+        self.ir[region].braces = Some(TextRange::new(open.start - origin, close - origin));
         if !arguments.is_empty() && self.entry_types(region).len() > arguments.len() {
             let _ = self.error_at::<()>(TextRange::at(close, 0), "entry block arguments were already defined");
         }
@@ -169,7 +172,11 @@ impl<'a> Parser<'a> {
     }
 
     fn block_ops(&mut self, block: BlockId) -> BlockEnd {
-        let (outer_attempt, mut last, mut count) = (std::mem::take(&mut self.attempt), None, 0);
+        let outer = self.reuse.continued;
+        let skipped = outer.and_then(|outer| self.skip_old_body(block, outer));
+        self.reuse.continued = skipped.map(|body| body.last);
+        let (outer_attempt, mut count) = (std::mem::take(&mut self.attempt), 0);
+        let mut last = skipped.and_then(|body| body.previous);
         let end = loop {
             if let Some(end) = self.block_end(last) {
                 break end;
@@ -185,7 +192,7 @@ impl<'a> Parser<'a> {
                 }
             }
         };
-        self.attempt = outer_attempt;
+        (self.attempt, self.reuse.continued) = (outer_attempt, outer);
         end
     }
 
@@ -198,6 +205,7 @@ impl<'a> Parser<'a> {
             Tok::Label => Some(BlockEnd::Label),
             Tok::RBrace => (!self.at_stray_brace(last)).then_some(BlockEnd::Brace),
             Tok::Word if self.at_next_function() => Some(BlockEnd::Unclosed),
+            Tok::Hash | Tok::Bang | Tok::MetadataBegin if self.at_trailing_definition(last) => Some(BlockEnd::Unclosed),
             _ => None,
         }
     }
@@ -246,7 +254,8 @@ fn ensure_block(ir: &mut Ir, region: RegionId) -> BlockId {
 pub fn ensure_terminator(cx: &ir::Context, ir: &mut Ir, region: RegionId) -> Option<OpId> {
     let name = ir[region].implicit_terminator?;
     let block = ensure_block(ir, region);
-    let ends = |op: OpId| cx.registry.traits(ir[op].name).contains(Traits::TERMINATOR);
+    let is_added = |op: OpId| ir[op].name == name && ir[op].flags.contains(OpFlags::IMPLICIT);
+    let ends = |op: OpId| cx.registry.traits(ir[op].name).contains(Traits::TERMINATOR) || is_added(op);
     if ir[block].last().is_some_and(ends) {
         return None;
     }

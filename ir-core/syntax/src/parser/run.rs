@@ -4,7 +4,7 @@ use ir::{BlockId, Context, Ir, OpId, TextRange};
 use rustc_hash::FxHashMap;
 
 use super::region::BlockEnd;
-use super::{Findings, Options, Parser, Surroundings};
+use super::{Findings, OldBody, Options, Parser, Surroundings};
 use crate::{Syntax, Tok, Token};
 
 /// A piece of a section that starts where an op or the head of a block ends.
@@ -35,6 +35,8 @@ pub struct Run {
     /// The end of all that was looked at.
     pub examined: u32,
     pub findings: Findings,
+    /// Each with its stand-in.
+    pub skipped: Vec<(OldBody, BlockId)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,16 +49,18 @@ pub enum RunEnd {
     Escaped,
 }
 
-/// Parses the ops that follow `previous` in `block`. `stop` is asked before each.
+/// Parses the ops that follow `previous` in `block`. `stop` is asked before each. `old_bodies` are in text order.
 pub fn parse_run(
     source: Source<'_>,
     ir: &mut Ir,
     block: BlockId,
     previous: Option<OpId>,
+    old_bodies: &[OldBody],
     mut stop: impl FnMut(&Ir, Boundary) -> bool,
 ) -> Run {
     let surroundings = Surroundings::of_block(source.cx, ir, block);
     let mut p = Parser::new(source, ir, surroundings);
+    (p.reuse.offered, p.reuse.continued) = (old_bodies, Some(block).filter(|_| !old_bodies.is_empty()));
     let (ops, end) = p.run(previous, |p| {
         stop(p.ir, Boundary { offset: p.range().start, indent: p.indent_of(p.token), examined: p.examined })
     });
@@ -65,7 +69,7 @@ pub fn parse_run(
         let labels: FxHashMap<_, _> = blocks.iter().rev().map(|&block| (p.ir[block].label, block)).collect();
         p.resolve_successors(0, |name| labels.get(&name).copied());
     }
-    Run { ops, end, stopped_at: p.range().start, examined: p.examined, findings: p.findings }
+    Run { ops, end, stopped_at: p.range().start, examined: p.examined, findings: p.findings, skipped: p.reuse.skipped }
 }
 
 impl<'a> Parser<'a> {
@@ -97,6 +101,7 @@ impl<'a> Parser<'a> {
             scratch: Default::default(),
             binder: Default::default(),
             sharing: Default::default(),
+            reuse: Default::default(),
             findings: Findings::default(),
         };
         parser.seek(start);

@@ -137,5 +137,5 @@ impl<'a> Parser<'a> {
 }
 
 pub(super) fn alias_before(ir: &ir::Ir, name: Name, offset: u32) -> Option<Attr> {
-    ir[ir.alias_definition(name).filter(|&op| ir.start_of(op) < offset)?].alias().map(|(_, value)| value)
+    ir[ir.alias_definition(name).filter(|&op| ir.range(op).end <= offset)?].alias().map(|(_, value)| value)
 }

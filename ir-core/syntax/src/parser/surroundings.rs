@@ -51,6 +51,12 @@ impl<'a> Surroundings<'a> {
         })
     }
 
+    pub fn is_same_as(self, other: Self) -> bool {
+        let facts =
+            |it: Self| (it.default_dialect, it.parent.map(|info| info.name), it.function_indent, it.depth, it.in_unit);
+        facts(self) == facts(other)
+    }
+
     #[inline]
     pub fn inside(self, header: Header<'a>) -> Self {
         let traits = header.info.map_or(Traits::empty(), |info| info.traits);

@@ -185,8 +185,7 @@ impl Publisher {
         {
             *latest = (self.generation, shown.clone());
         }
-        let convert = |diagnostic| diagnostics::to_lsp(*client, &self.published.uri, &self.text, diagnostic);
-        shown.into_iter().map(convert).collect()
+        diagnostics::all_to_lsp(*client, &self.published.uri, &self.text, &shown)
     }
 
     fn send(mut self, added: Vec<lsp_types::Diagnostic>) {
