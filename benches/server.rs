@@ -33,7 +33,7 @@ impl Server {
             "publishDiagnostics": {"relatedInformation": true},
             "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
             "completion": {"completionItem": {"snippetSupport": true}},
-        }});
+        }, "window": {"showDocument": {"support": true}}});
         let params = json!({"processId": null, "rootUri": null, "capabilities": capabilities});
         server.capabilities = server.request("initialize", params).expect("a server").0["capabilities"].take();
         let elapsed = began.elapsed();
