@@ -148,3 +148,14 @@ fn rules_that_grow_or_loop_end_at_a_limit() {
     reports(&chain(3, looping), &["failed to legalize operation 'toy.o0'"]);
     reports(&chain(20, looping), &["past the limit of 1000000 new ops and values"]);
 }
+
+#[test]
+fn what_is_nested_too_deeply_counts_as_native_code() {
+    let status = |depth: usize| {
+        let result = format!("(Neg {}$x{})", "(Neg ".repeat(depth), ", (returnType $x))".repeat(depth));
+        project(&format!("def : Pat<(Twice $x), {result}>;"), TWICE)
+            .run(&["preview", "--passes", "lower", "a.mlir"])
+            .status
+    };
+    assert_eq!([status(20), status(40)], [0, 2]);
+}

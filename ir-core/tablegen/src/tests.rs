@@ -192,6 +192,21 @@ fn limits_stop_runaway_input() {
 }
 
 #[test]
+fn limits_on_the_whole_input_end_the_reading() {
+    let long_comment = format!("//{}", "x".repeat(1 << 20));
+    for (included, times, limit) in [
+        ("", 50_001, "the number of includes"),
+        (&*long_comment, 513, "the size of the input"),
+        (&";".repeat(10_000), 801, "the number of tokens"),
+        ("assert !size(!range(1000000)), \"\";", 200, "the work for this input"),
+    ] {
+        let (root, included) = (Source::new("main.td", "include \"a\"\n".repeat(times)), Source::new("a", included));
+        let errors = read(root, &[], &mut |_| Some(included.clone())).errors;
+        assert!(errors.iter().any(|error| error.kind == ErrorKind::Limit && error.message.contains(limit)), "{limit}");
+    }
+}
+
+#[test]
 fn a_cut_off_file_gives_an_error() {
     let text = r#"class A<list<bits<2>> l = [ {0, 1} ]> : B<"é\n"> { dag d = (op !if(1, l[0]{1}, ?):$a); }"#;
     for (end, _) in text.char_indices().skip(1) {

@@ -54,6 +54,15 @@ fn a_flag_that_is_turned_off_does_not_count() {
 }
 
 #[test]
+fn late_and_long_lines_are_not_read() {
+    let allows = |before: String| {
+        setup(&(before + "mlir-opt -allow-unregistered-dialect %s")).settings.allow_unregistered_dialects
+    };
+    assert!(allows("true\n".repeat(255)) && !allows("true\n".repeat(256)));
+    assert!(allows("true; ".repeat(10_000)) && !allows("true; ".repeat(11_000)));
+}
+
+#[test]
 fn following_edits_equals_reading_afresh() {
     let long = "x".repeat(5000);
     let pieces = ["// RUN: a", "RUN:", "RU", "N:", "//", " ", "\n", "\n", "é", "", long.as_str()];
