@@ -1,7 +1,7 @@
 //! Conversion previews, from the command line and through the protocol.
 
 mod answers;
-pub mod editor;
+mod editor;
 #[cfg(unix)]
 pub mod external;
 mod suggest;
