@@ -54,7 +54,7 @@ impl RunLines {
         let lines: Vec<(u32, &Line)> = (0..).zip(self.lines.items()).take(MOST_LINES).collect();
         let characters = |&(number, line): &(u32, &Line)| {
             let text = line.text.strip_suffix('\\').unwrap_or(&line.text);
-            let characters = text.char_indices().chain([(text.len(), ' ')]);
+            let characters = text.char_indices().chain((text.len() < line.text.len()).then_some((text.len(), ' ')));
             characters.map(|(at, c)| (number * STRIDE + line.column + at as u32, c)).collect::<Vec<_>>()
         };
         let joined = lines.chunk_by(|(_, line), _| line.text.ends_with('\\'));

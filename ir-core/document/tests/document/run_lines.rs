@@ -54,6 +54,14 @@ fn a_flag_that_is_turned_off_does_not_count() {
 }
 
 #[test]
+fn a_quote_that_is_left_open_ends_with_its_line() {
+    let text = "// RUN: mlir-opt \"--unheard-of";
+    let lines = RunLines::new(text);
+    let warning = lines.placed(&Project::new(toolkit()).setup_for(&lines).warnings).next().unwrap();
+    assert_eq!(&text[warning.range.bytes()], "unheard-of");
+}
+
+#[test]
 fn late_and_long_lines_are_not_read() {
     let allows = |before: String| {
         setup(&(before + "mlir-opt -allow-unregistered-dialect %s")).settings.allow_unregistered_dialects
