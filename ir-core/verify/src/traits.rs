@@ -1,6 +1,6 @@
 //! The native traits that look only at an op's types and attributes.
 
-use ir::{Attr, Checked, Context, DYNAMIC, Op, Rule, Type, TypeKind, Values, ensure_plain};
+use ir::{Checked, Context, DYNAMIC, Op, Rule, Type, Values, ensure_plain};
 
 use crate::constraints::{operand_segments, result_segments};
 use crate::{Hook, Shape, broadcast_shape, compatible_dims, compatible_shape, compatible_shapes};
@@ -52,7 +52,7 @@ pub(crate) fn has_no_verifier(name: &str) -> bool {
     const SPIRV: &str = "ExplicitLodOpInterface FetchOpInterface ImplicitLodOpInterface QueryCapabilityInterface \
         QueryExtensionInterface QueryMaxVersionInterface QueryMinVersionInterface SamplingOpInterface SignedOp \
         UnsignedOp UsableInSpecConstantOp";
-    NAMES.split(' ').chain(SPIRV.split(' ')).any(|known| known == name)
+    NAMES.split_ascii_whitespace().chain(SPIRV.split_ascii_whitespace()).any(|known| known == name)
 }
 
 /// A dialect's type may be shaped or a float by an interface. Those that we cannot see into make the view unsure.
@@ -106,14 +106,11 @@ fn same_operand_element(op: Op<'_>) -> Checked {
 fn same_type(op: Op<'_>) -> Checked {
     has_operands_and_results(op)?;
     let cx = op.cx();
-    let encoding = |ty: Type| -> Option<Attr> {
-        if let TypeKind::Tensor { encoding, .. } = ty.kind(cx) { *encoding } else { None }
-    };
     let first = op.result_at(0)?.ty();
     for ty in all_types(op).filter(|&ty| ty != first) {
         let fits = ty.element_or_self(cx) == first.element_or_self(cx) && compatible_shape(cx, ty, first);
         require!(op, fits, "requires the same type for all operands and results");
-        let fits = encoding(first).is_none() || encoding(first) == encoding(ty);
+        let fits = first.encoding(cx).is_none() || first.encoding(cx) == ty.encoding(cx);
         require!(op, fits, "requires the same encoding for all operands and results");
     }
     Some(())

@@ -43,10 +43,6 @@ impl<V> OpMap<V> {
         self.slot(name).get_or_insert_default()
     }
 
-    pub fn keys(&self) -> OpSet {
-        (0..).zip(&self.values).filter(|(_, value)| value.is_some()).map(|(index, _)| OpName(index)).collect()
-    }
-
     fn slot(&mut self, name: OpName) -> &mut Option<V> {
         let index = usize::from(name);
         if self.values.len() <= index {

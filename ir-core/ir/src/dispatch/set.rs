@@ -34,11 +34,6 @@ impl OpSet {
         names.sort_by_key(|name| name.text());
         names.into_iter()
     }
-
-    pub fn union(mut self, other: impl Into<OpSet>) -> Self {
-        self.extend(other.into().iter());
-        self
-    }
 }
 
 impl<N: Into<OpName>> Extend<N> for OpSet {

@@ -32,19 +32,7 @@ impl<P: 'static> Visitor<P> {
         self
     }
 
-    /// Adds the handlers of a visitor whose payload is a part of this one's.
-    pub fn nest<Q: 'static>(self, inner: Visitor<Q>, project: fn(&mut P) -> &mut Q) -> Self {
-        self.on(inner.handlers.keys(), move |op, payload| inner.visit(op, project(payload)))
-    }
-
     pub fn visit(&self, op: Op<'_>, payload: &mut P) -> ControlFlow<()> {
         self.handlers.get(op.name()).into_iter().flatten().try_for_each(|handler| handler(op, payload))
-    }
-
-    /// Visits `root` and all that it holds, in layout order.
-    pub fn walk(&self, root: Op<'_>, payload: &mut P) {
-        for op in root.walk() {
-            let _ = self.visit(op, payload);
-        }
     }
 }

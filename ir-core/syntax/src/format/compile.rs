@@ -8,7 +8,7 @@ use super::{
     Argument, AttrVariable, Count, Custom, Element, Group, Item, OpFormat, Optional, Presence, TypeClass, all_operands,
     spacing, value_spec,
 };
-use crate::{Hooks, Tok, lexer};
+use crate::{Hooks, lexer};
 
 const MAX_NESTING: usize = 32;
 
@@ -26,10 +26,8 @@ impl OpFormat {
         }
         spacing::lay_out(&mut elements);
         let terminator = spec.find_trait("SingleBlockImplicitTerminator").and_then(|found| found.arguments.first());
-        let Seen { regions, successors, .. } = &compiler.seen;
         let is_nested = |operand: &ir::spec::ValueSpec| Count::of(&operand.arity) == Count::Nested;
         Ok(OpFormat {
-            has_regions_or_successors: regions[..] != [false] || successors[..] != [false],
             has_operand_sizes: info.traits.contains(ir::Traits::SIZED_OPERANDS) || spec.operands.iter().any(is_nested),
             has_prop_dict: elements.iter().any(|element| matches!(element.item, Item::PropDict)),
             elements,
@@ -142,7 +140,7 @@ impl<'a> Compiler<'a> {
         Ok(match text {
             "" | " " => Item::Blank(text == " "),
             "\\n" | "\n" => Item::Newline,
-            _ if token.kind == Tok::Word && token.range.bytes().len() == text.len() => Item::Keyword(text.into()),
+            _ if lexer::is_keyword(text) => Item::Keyword(text.into()),
             _ if token.kind.spelling() == Some(text) => Item::Token(token.kind),
             _ => return Err(format!("`{text}` is neither a keyword nor punctuation")),
         })

@@ -28,8 +28,6 @@ pub(crate) struct OpFormat {
     /// By attribute: whether the format spells it, so that `attr-dict` does not.
     spelled_attrs: Vec<bool>,
     has_prop_dict: bool,
-    /// Whether the op or its format has regions or successors.
-    has_regions_or_successors: bool,
     /// Whether an attribute holds the sizes of some groups of operands.
     has_operand_sizes: bool,
     terminator: Option<OpName>,

@@ -50,7 +50,7 @@ impl Spelled {
 
 impl Parts {
     #[inline]
-    fn prepare(&mut self, format: &OpFormat, op: &OpState<'_>) {
+    fn prepare(&mut self, op: &OpState<'_>) {
         let spec: &OpSpec = &op.info.spec;
         for values in at_least(&mut self.values, all_operands(spec) + 2) {
             values.uses.clear();
@@ -59,10 +59,8 @@ impl Parts {
             values.place = op.name_range;
         }
         at_least(&mut self.attrs, spec.attributes.len()).fill(None);
-        if format.has_regions_or_successors {
-            at_least(&mut self.regions, spec.regions.len() + 1).iter_mut().for_each(Vec::clear);
-            at_least(&mut self.successors, spec.successors.len() + 1).iter_mut().for_each(Vec::clear);
-        }
+        at_least(&mut self.regions, spec.regions.len() + 1).iter_mut().for_each(Vec::clear);
+        at_least(&mut self.successors, spec.successors.len() + 1).iter_mut().for_each(Vec::clear);
     }
 }
 
@@ -92,7 +90,7 @@ impl Parser<'_> {
 impl OpFormat {
     pub fn parse<'a>(&'a self, p: &mut Parser<'a>, op: &mut OpState<'a>) -> Parsed {
         let mut parts = p.scratch.formats.spare.pop().unwrap_or_default();
-        parts.prepare(self, op);
+        parts.prepare(op);
         let mut reader = Reader { format: self, p, op, parts: &mut parts, properties: None };
         let result = reader.elements(&self.elements).and_then(|()| reader.resolve());
         p.scratch.formats.spare.push(parts);

@@ -32,7 +32,7 @@ impl<'a> Reader<'_, 'a> {
     #[inline]
     pub fn resolve(&mut self) -> Parsed {
         let spec = &self.op.info.spec;
-        if self.format.has_regions_or_successors {
+        if !spec.regions.is_empty() || !spec.successors.is_empty() {
             self.add_regions_and_successors();
         }
         if !self.op.new.attrs.is_empty() {

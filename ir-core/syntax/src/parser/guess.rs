@@ -5,7 +5,8 @@
 
 use ir::{Name, NewOp, OpFlags, OpId, OpName, Operand, TextRange, Traits, Type};
 
-use super::operation::{Draft, Resolved};
+use super::op_names::Resolved;
+use super::operation::Draft;
 use super::surroundings::DefaultDialect;
 use super::{Mark, Parser};
 use crate::lexer::{self, Tok, Token};

@@ -4,9 +4,12 @@
 //! [`Surroundings`], and on aliases and declarations, all of which are recorded. That is why a run of ops can be parsed
 //! again alone. So a hook reads text only through the parser's methods, and keeps no state of its own.
 
+mod create;
 mod cursor;
+mod generic;
 mod guess;
 mod old_body;
+mod op_names;
 mod op_parts;
 mod operation;
 mod parallel;
@@ -96,9 +99,9 @@ pub struct Parser<'a> {
     known_types: Spellings<'a, repeats::KnownType>,
     known_attrs: Spellings<'a, (Option<ir::DefName>, Attr)>,
     known_names: Spellings<'a, Name>,
-    known_ops: Spellings<'a, operation::Resolved<'a>>,
+    known_ops: Spellings<'a, op_names::Resolved<'a>>,
     /// Those written without their dialect.
-    known_short_ops: FxHashMap<(&'a str, surroundings::DefaultDialect<'a>), operation::Resolved<'a>>,
+    known_short_ops: FxHashMap<(&'a str, surroundings::DefaultDialect<'a>), op_names::Resolved<'a>>,
     pub(crate) scratch: Scratch,
     binder: crate::names::Binder,
     sharing: parallel::Sharing,

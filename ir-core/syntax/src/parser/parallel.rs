@@ -8,7 +8,7 @@ use ir::{Attr, NameMap, OpId, TextRange, Traits};
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::operation::Resolved;
+use super::op_names::Resolved;
 use super::section_state::alias_before;
 use super::{Findings, Mark, Parser, Source, Surroundings, is_unit};
 use crate::{Tok, lexer};

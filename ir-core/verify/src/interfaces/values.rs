@@ -100,11 +100,13 @@ fn inferred_from_types(op: Op<'_>, infer: ir::InferResults) -> Option<crate::Typ
     let operands: crate::Types = op.operands().types().collect();
     match ir::Inputs::new(op.cx(), op.info()?, &operands, op.data().attrs()).infer(infer) {
         Ok(types) => Some(types),
-        Err(reason) => {
-            let summary = format_args!("'{}' op failed to infer returned types", op.name_text());
-            op.error(reason?).note_of(ir::NoteKind::FurtherError, op.range(), summary).emit()
-        }
+        Err(reason) => fail_inference(op, op.error(reason?)),
     }
+}
+
+fn fail_inference<T>(op: Op<'_>, reason: ir::Report<'_>) -> Option<T> {
+    let summary = format_args!("'{}' op failed to infer returned types", op.name_text());
+    reason.note_of(ir::NoteKind::FurtherError, op.range(), summary).emit()
 }
 
 pub(crate) fn inferred_results(checker: &mut Checker<'_, '_>) -> Checked {
@@ -120,11 +122,6 @@ pub(crate) fn inferred_results(checker: &mut Checker<'_, '_>) -> Checked {
         return Some(());
     }
     let (inferred, actual) = (quoted_types(cx, inferred), quoted_types(cx, op.results().types()));
-    op.op_error(format_args!("inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}"))
-        .note_of(
-            ir::NoteKind::FurtherError,
-            op.range(),
-            format_args!("'{}' op failed to infer returned types", op.name_text()),
-        )
-        .emit()
+    let reason = format_args!("inferred type(s) {inferred} are incompatible with return type(s) of operation {actual}");
+    fail_inference(op, op.op_error(reason))
 }

@@ -50,14 +50,6 @@ impl Expr {
         self.evaluate(cx, from.into()).as_type().unwrap_or(Type::UNKNOWN)
     }
 
-    /// Applies a transformer to a type or a list of types, when it may give either.
-    pub fn transform_types<'a>(&'a self, cx: &'a Context, from: impl Into<Datum<'a>>) -> Option<SmallVec<[Type; 4]>> {
-        match self.evaluate(cx, from.into()) {
-            Datum::Type(ty) => Some(SmallVec::from_slice(&[ty])),
-            list => Some(list.items()?.map(|item| item.as_type().unwrap_or(Type::UNKNOWN)).collect()),
-        }
-    }
-
     pub fn evaluate<'a>(&'a self, cx: &'a Context, subject: Datum<'a>) -> Datum<'a> {
         Evaluator { cx, op: None, elements: Vec::new() }.eval(self, &subject)
     }
