@@ -63,6 +63,14 @@ fn broken_parts_are_left_alone() {
 }
 
 #[test]
+fn indentation_that_decides_how_the_text_is_read_stays() {
+    for text in ["module {\n  a.b {\nfunc.func @f() {\nreturn\n}\n", "  // -----// IR Dump After X\nmodule {\n}\n"] {
+        assert_formats(text, text);
+    }
+    assert_formats("// -----// IR Dump \n  // a\n  // b\n", "// -----// IR Dump \n// a\n// b\n");
+}
+
+#[test]
 fn check_lists_files_and_changes_none() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("messy.mlir"), MESSY).unwrap();

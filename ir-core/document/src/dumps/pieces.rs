@@ -98,7 +98,7 @@ fn line_starting_with(text: &str, from: usize, prefix: &str) -> Option<usize> {
 }
 
 fn is_beside_op(line: &str) -> bool {
-    line.is_empty() || line.starts_with("//")
+    line.is_empty() || line.trim_start().starts_with("//")
 }
 
 fn is_alias(line: &str) -> bool {

@@ -87,6 +87,16 @@ impl Braces<'_> {
         faults.into_iter().map(damage).collect()
     }
 
+    /// The start of the first top-level op that has a missing or stray brace, or braces that were matched by layout.
+    pub fn unbalanced_from(&self) -> Option<u32> {
+        let is_fault = |op: &&OpId| {
+            let (flags, has_regions) = (self.ir[**op].flags, !self.ir[**op].regions().is_empty());
+            flags.intersects(OpFlags::UNCLOSED | OpFlags::STRAY_BRACE) || has_regions && flags.contains(OpFlags::BROKEN)
+        };
+        let around = self.syntax_errors.keys().filter(is_fault).flat_map(|&op| once(op).chain(self.ir.ancestors(op)));
+        around.filter_map(|op| Some(self.ir.span(op)?.range.start)).min()
+    }
+
     fn is_unclosed(&self, fault: OpId) -> bool {
         self.ir[fault].flags.contains(OpFlags::UNCLOSED)
     }

@@ -255,6 +255,11 @@ impl Section {
         Braces { cx: &self.cx, ir: &self.ir, syntax_errors: &self.syntax_errors }.misnested()
     }
 
+    /// From here on, indentation has a say in how the text is parsed.
+    pub fn unbalanced_from(&self) -> Option<u32> {
+        Braces { cx: &self.cx, ir: &self.ir, syntax_errors: &self.syntax_errors }.unbalanced_from()
+    }
+
     pub(crate) fn unknown_dialects(&self) -> impl Iterator<Item = (&str, Diagnostic)> {
         self.unknown_dialects.first_uses(&self.cx, &self.ir)
     }

@@ -26,6 +26,9 @@ impl Formatter<'_> {
     /// For the line that starts with `gap`, and goes on with a token or a comment. Unset if it stays as it is.
     pub(super) fn indent(&mut self, gap: TextRange, stays: bool) -> Option<usize> {
         let old = width(&self.text[gap.bytes()]);
+        // Moving such a line could change where sections or regions end.
+        let is_marker = self.text[gap.end as usize..].strip_prefix("// -----").is_some_and(|it| !it.starts_with('-'));
+        let stays = stays || is_marker || self.start + gap.end >= self.unbalanced_from;
         let new = (!stays).then(|| self.owner.map_or(0, |owner| self.indent_in(owner, gap.end, old)));
         self.indents.push(Line { start: self.start + gap.start, old, new: new.unwrap_or(old) });
         new

@@ -63,6 +63,7 @@ fn format_section<'a>(
         ops: ir.ops_starting_in(TextRange::at(start, text.len())),
         started_ops: 0,
         misnested: section.misnested(),
+        unbalanced_from: section.unbalanced_from().unwrap_or(u32::MAX),
         indents: Vec::new(),
         owner: None,
         nesting: Nesting::default(),
@@ -88,6 +89,8 @@ struct Formatter<'a> {
     /// How many of `ops` have started by the last token.
     started_ops: usize,
     misnested: Vec<TextRange>,
+    /// In the section.
+    unbalanced_from: u32,
     indents: Vec<indent::Line>,
     /// That of the last token.
     owner: Option<Owner>,
