@@ -291,3 +291,12 @@ fn check_threads(text: &str) {
     };
     assert!(in_pool(4) == in_pool(1));
 }
+
+#[test]
+fn an_empty_constant_is_reparsed_like_any_other() {
+    for value in ["dense<>", "sparse<>"] {
+        let mut document =
+            open(&format!("{}\"a.b\"() {{x = {value} : tensor<0xf32>}} : () -> ()\n", many_functions(3)));
+        replace(&mut document, "0xf32", "0xf64");
+    }
+}

@@ -60,6 +60,13 @@ struct Payload<'a> {
     extremes: [Option<Literal<'a>>; 8],
 }
 
+impl Payload<'_> {
+    /// Even an empty one needs a place in the text at hand, which may be only a part of the section.
+    fn empty_at(keyword: TextRange) -> Self {
+        Self { range: TextRange::empty(keyword.start), ..Self::default() }
+    }
+}
+
 impl<'a> Payload<'a> {
     #[inline]
     fn add(&mut self, literal: Literal<'a>) {
@@ -93,7 +100,7 @@ impl<'a> Parser<'a> {
         let start = self.range();
         self.bump();
         self.expect_in(Tok::Less, " after 'dense'")?;
-        let payload = if self.at(Tok::Greater) { Payload::default() } else { self.payload()? };
+        let payload = if self.at(Tok::Greater) { Payload::empty_at(start) } else { self.payload()? };
         self.expect(Tok::Greater)?;
         let spelled = self.range_from(start);
         let ty = self.elements_type(start, ty)?;
@@ -124,8 +131,7 @@ impl<'a> Parser<'a> {
         let (cx, start) = (self.cx, self.range());
         self.bump();
         self.expect_or(Tok::Less, "Expected '<' after 'sparse'")?;
-        let nothing = || Payload { range: TextRange::empty(start.start), ..Payload::default() };
-        let (mut indices, mut values) = (nothing(), nothing());
+        let (mut indices, mut values) = (Payload::empty_at(start), Payload::empty_at(start));
         if !self.at(Tok::Greater) {
             indices = Payload { is_string: false, ..self.payload()? };
             self.expect(Tok::Comma)?;
