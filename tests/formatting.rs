@@ -67,6 +67,8 @@ fn indentation_that_decides_how_the_text_is_read_stays() {
     for text in ["module {\n  a.b {\nfunc.func @f() {\nreturn\n}\n", "  // -----// IR Dump After X\nmodule {\n}\n"] {
         assert_formats(text, text);
     }
+    let open = "module {\nfunc.func private @f(\nfunc.func private @g()\n}\n";
+    assert_formats(open, open);
     assert_formats("// -----// IR Dump \n  // a\n  // b\n", "// -----// IR Dump \n// a\n// b\n");
 }
 

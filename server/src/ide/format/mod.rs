@@ -148,6 +148,7 @@ impl Formatter<'_> {
         let (text, mut at) = (&self.text[..end], start);
         // The last token of the line, whether its op is broken, and whether that is broken or opaque.
         let (mut previous, mut follows_broken, mut follows_guess) = (None::<Tok>, false, false);
+        let mut open_brackets = 0u32;
         loop {
             let next = at + text.as_bytes()[at..].iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
             let (gap, is_in_body) = (TextRange::new(at as u32, next as u32), (at as u32) < self.body_end);
@@ -173,13 +174,24 @@ impl Formatter<'_> {
                 self.replace(gap, blanks);
             }
             // What is left is a comment, or holds something that only MLIR takes for a blank.
-            let Some(token) = token else { return };
+            let Some(token) = token else { break };
+            match token.kind {
+                Tok::LParen | Tok::LSquare | Tok::LBrace | Tok::Less if is_broken => open_brackets += 1,
+                Tok::RParen | Tok::RSquare | Tok::RBrace | Tok::Greater => {
+                    open_brackets = open_brackets.saturating_sub(1)
+                }
+                _ => {}
+            }
             self.spacing.follow(token.kind, starts_op);
             if matches!(token.kind, Tok::Hash | Tok::Bang) {
                 self.enter_body(token);
             }
             (at, previous) = (token.range.end as usize, Some(token.kind));
             (follows_broken, follows_guess) = (is_broken, is_guess);
+        }
+        // With a bracket open, a broken op goes on as far as lines are indented more than it is.
+        if open_brackets > 0 {
+            self.unbalanced_from = self.unbalanced_from.min(self.start + end as u32);
         }
     }
 
