@@ -4,7 +4,7 @@
 //! but the end after an edit of its `}`. Once a run is accepted, what it skipped changes places with the stand-in. That
 //! leaves the old op with only what is to be erased.
 
-use ir::{BlockId, Ir, OpFlags, OpId, RegionId};
+use ir::{BlockId, Ir, OpFlags, OpId, OpName, RegionId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use syntax::{OldBody, Run};
 
@@ -72,7 +72,12 @@ pub(super) fn heirs(ir: &Ir, run: &Run) -> Option<Vec<(OpId, OpId)>> {
             let Some(body) = unplaced.remove(&(block, body_start(ir, block))) else { continue };
             let (old, old_region) = (ir.block_owner(body.entry)?, ir[body.entry].parent()?);
             let spelling = |op: OpId| ir[op].extras().and_then(|extras| extras.spelling);
+            // A broken definition may take in a region, from which its alias is then hidden.
+            let is_in_definition =
+                |op: OpId| std::iter::once(op).chain(ir.ancestors(op)).any(|op| ir[op].name == OpName::DEFINITION);
             let is_alike = spelling(old) == spelling(new)
+                && !is_in_definition(old)
+                && !is_in_definition(new)
                 && ir[old].regions().get(index) == Some(&old_region)
                 && ir[old_region].shadows_names == ir[region].shadows_names
                 && !ir[region].inspected;

@@ -300,3 +300,13 @@ fn an_empty_constant_is_reparsed_like_any_other() {
         replace(&mut document, "0xf32", "0xf64");
     }
 }
+
+#[test]
+fn a_body_that_moves_into_a_broken_definition_loses_its_alias() {
+    let (apart, joined) = ("j\n%a = \"a.b\"() : () -> i32\n%0", "j%0");
+    let body = "%0 = tensor.empty() : tensor<4xf32, #e>\n  return";
+    let mut document =
+        open(&format!("#e = #sparse_tensor.encoding<{{ map = (i, {apart}: tensor<4xf32>) {{\n  {body}\n}}\n"));
+    replace(&mut document, apart, joined);
+    replace(&mut document, joined, apart);
+}
