@@ -65,6 +65,16 @@ fn numbered_values_and_location_aliases_are_not_interned() {
     assert_eq!(size(1), size(500));
 }
 
+#[test]
+fn a_check_that_goes_up_its_ancestors_again_records_nothing_more() {
+    let analysis = analyse(&format!("{}{}", "module {\n".repeat(12), "}\n".repeat(12)));
+    let view = View::new(analysis.sections()[0].cx(), analysis.sections()[0].ir());
+    let innermost = view.op(view.ir.walk(view.ir.root()).last().unwrap());
+    view.start_checking(innermost.id);
+    assert_eq!(innermost.ancestors().count() + innermost.ancestors().count(), 24);
+    assert_eq!(view.take_reads().len(), 11);
+}
+
 /// A quarter of the time goes to getting fresh memory.
 #[test]
 fn rows_stay_small() {

@@ -33,6 +33,9 @@ pub enum Read {
     Alias(Name),
 }
 
+/// A read is not recorded again if it is among this many before it. Checks go up the same ancestors many times.
+const RECENT_READS: usize = 24;
+
 pub struct View<'a> {
     pub cx: &'a Context,
     pub ir: &'a Ir,
@@ -76,7 +79,7 @@ impl<'a> View<'a> {
     /// An op that was reached from one of its regions.
     #[inline]
     fn outer_op(&'a self, id: OpId) -> Op<'a> {
-        if self.subject.get() != Some(id) {
+        if self.subject.get() != Some(id) && id != self.ir.root() {
             self.record(Read::Header(id));
         }
         self.op(id)
@@ -152,7 +155,8 @@ impl<'a> View<'a> {
     pub fn record(&self, read: Read) {
         let Some(subject) = self.subject.get() else { return };
         let mut reads = self.reads.borrow_mut();
-        if !reads.iter().rev().take(4).any(|earlier| *earlier == (read, subject)) {
+        let own = reads.iter().rev().take(RECENT_READS).take_while(|(_, reader)| *reader == subject);
+        if !own.map(|(earlier, _)| earlier).any(|earlier| *earlier == read) {
             reads.push((read, subject));
         }
     }
