@@ -40,3 +40,11 @@ fn verifying_a_whole_module_finds_each_fault_once() {
     let codes: Vec<&str> = found.iter().map(|diagnostic| diagnostic.rule.code()).collect();
     assert_eq!(codes, ["invalid-symbol", "invalid-operation", "redefinition"]);
 }
+
+#[test]
+fn an_optional_attribute_of_the_wrong_class_is_dropped_by_a_hand_written_parser() {
+    let found = analyse("llvm.func @f() attributes {reqd_work_group_size = array<i64: 1, 2>}").diagnostics();
+    let found: Vec<_> = found.iter().map(|it| (it.severity, &*it.message)).collect();
+    let message = "MLIR ignores this 'reqd_work_group_size', as it must be i32 dense array attribute";
+    assert_eq!(found, [(ir::Severity::Warning, message)]);
+}

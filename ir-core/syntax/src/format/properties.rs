@@ -64,6 +64,20 @@ impl<'a> Parser<'a> {
         self.report(Diagnostic::new(Rule::Constraint, self.range_from(place), message))
     }
 
+    /// Where a hand-written parser does not check them, MLIR loses attributes of the wrong class without a word. The
+    /// loss of a required one is an error, which its constraint gives.
+    pub(crate) fn drop_unstorable_attrs(&mut self, op: &mut OpState<'a>) {
+        let (cx, spec) = (self.cx, &op.info.spec);
+        op.new.attrs.retain(|(name, value)| {
+            let is_lost = |own: &&AttrSpec| !own.is_required() && value.is_exact() && !own.stores(cx, *value);
+            let own = spec.attribute_index(name.text(cx)).map(|index| &spec.attributes[index]);
+            let Some(lost) = own.filter(|_| !spec.lacks_properties).filter(is_lost) else { return true };
+            let message = format!("MLIR ignores this '{}', as it must be {}", lost.name, lost.constraint.summary);
+            self.warn(Diagnostic::new(Rule::Constraint, op.name_range, message).with_severity(ir::Severity::Warning));
+            false
+        });
+    }
+
     /// `spelled` tells, by attribute, which ones the format has another place for.
     pub(super) fn take_prop_dict(&mut self, op: &mut OpState<'a>, properties: Attr, spelled: &[bool]) -> Parsed {
         self.convert_properties(op, properties, Some(spelled))

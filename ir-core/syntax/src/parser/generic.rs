@@ -55,7 +55,13 @@ impl<'a> Parser<'a> {
         new.result_types = results;
         match info {
             Some(info) => {
-                let mut op = OpState { info, name_range: draft.name_range, named_results: draft.named_results(), new };
+                let mut op = OpState {
+                    info,
+                    name_range: draft.name_range,
+                    named_results: draft.named_results(),
+                    new,
+                    has_dictionary: false,
+                };
                 self.set_properties(&mut op, properties)?;
                 draft.new = op.new;
             }

@@ -35,6 +35,8 @@ pub struct OpState<'a> {
     /// How many results the text before the `=` names.
     pub named_results: usize,
     pub new: NewOp,
+    /// Whether the text has an attribute dictionary.
+    pub(crate) has_dictionary: bool,
 }
 
 impl OpState<'_> {
@@ -224,12 +226,17 @@ impl<'a> Parser<'a> {
     /// An optional `{name = value, ...}`, added to the op.
     #[inline]
     pub fn optional_attr_dict(&mut self, op: &mut OpState<'a>) -> Parsed {
-        if self.at(Tok::LBrace) { self.attr_dict(&mut op.new.attrs) } else { Ok(()) }
+        if self.at(Tok::LBrace) { self.own_attr_dict(op) } else { Ok(()) }
     }
 
     /// An optional `attributes {name = value, ...}`, added to the op.
     pub fn optional_attr_dict_with_keyword(&mut self, op: &mut OpState<'a>) -> Parsed {
-        if self.eat_keyword("attributes") { self.attr_dict(&mut op.new.attrs) } else { Ok(()) }
+        if self.eat_keyword("attributes") { self.own_attr_dict(op) } else { Ok(()) }
+    }
+
+    fn own_attr_dict(&mut self, op: &mut OpState<'a>) -> Parsed {
+        op.has_dictionary = true;
+        self.attr_dict(&mut op.new.attrs)
     }
 
     /// An optional `{name = value, ...}`, as a dictionary attribute.

@@ -195,7 +195,13 @@ impl<'a> Parser<'a> {
         self.surroundings = self.surroundings.inside(draft.header);
         self.custom_op = Some(&info.spec.name);
         let named_results = draft.named_results();
-        let mut op = OpState { info, name_range: draft.name_range, named_results, new: NewOp::new(info.name) };
+        let mut op = OpState {
+            info,
+            name_range: draft.name_range,
+            named_results,
+            new: NewOp::new(info.name),
+            has_dictionary: false,
+        };
         match syntax {
             OpSyntax::Format(format) => format.parse(self, &mut op)?,
             OpSyntax::Hook(parse) => parse(self, &mut op)?,
@@ -203,6 +209,9 @@ impl<'a> Parser<'a> {
             OpSyntax::GenericOnly => return self.fail_at(op.name_range, "has no custom assembly form"),
         }
         self.expect_distinct_attrs(&op)?;
+        if op.has_dictionary && matches!(syntax, OpSyntax::Hook(_)) {
+            self.drop_unstorable_attrs(&mut op);
+        }
         draft.new = op.new;
         Ok(())
     }
