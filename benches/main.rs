@@ -85,11 +85,13 @@ fn main() {
     let tools = Tools { product: options.product, llvm: options.llvm, is_alone: options.alone };
     let scratch = tempfile::tempdir().unwrap();
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
+    fs::create_dir_all(folder).unwrap();
     println!("seed {}, scale {}", options.seed, options.scale);
     if options.inputs.is_empty() {
         options.inputs = inputs::names().map(str::to_owned).collect();
         let mut figures = Figures::default();
-        commands::run_without_input(&tools, folder, &mut figures);
+        // It writes a `.td` file, which would be imported for every input beside it.
+        commands::run_without_input(&tools, tempfile::tempdir().unwrap().path(), &mut figures);
         figures.print("no input");
     }
     let mut results = Vec::new();
