@@ -24,23 +24,32 @@ impl<'a> Lines<'a> {
     pub fn number(&mut self, offset: u32) -> usize {
         let at = self.seek(offset);
         let at = self.chunk.floor_char_boundary(at);
-        let (from, lines) = if self.counted.0 <= at { self.counted } else { (0, 0) };
-        self.counted = (at, lines + str_utils::byte_to_line_idx(&self.chunk[from..], at - from));
+        let (from, lines) = self.counted;
+        let between = |from: usize, to: usize| str_utils::byte_to_line_idx(&self.chunk[from..], to - from);
+        self.counted = (at, if from <= at { lines + between(from, at) } else { lines - between(at, from) });
         self.first_line + self.counted.1
     }
 
     /// The line that `offset` is in, with its line break.
     pub fn around(&mut self, offset: u32) -> TextRange {
-        let (at, bytes) = (self.seek(offset), self.chunk.as_bytes());
-        // A chunk never ends between a `\r` and its `\n`.
-        let ends_line = |&index: &usize| !bytes[index..].starts_with(b"\r\n");
-        let start = memchr::memchr2_iter(b'\n', b'\r', &bytes[..at]).rfind(ends_line);
-        let end = memchr::memchr2_iter(b'\n', b'\r', &bytes[at..]).map(|index| at + index).find(ends_line);
-        let mut bound = |line_break: Option<usize>, further: usize| match line_break {
+        let (at, start) = (self.seek(offset), self.start(offset));
+        let mut breaks = memchr::memchr2_iter(b'\n', b'\r', &self.chunk.as_bytes()[at..]).map(|index| at + index);
+        let end = breaks.find(|&index| self.ends_line(index)).map(|index| self.chunk_start + index as u32 + 1);
+        TextRange::new(start, end.unwrap_or_else(|| self.text.line_to_byte(self.number(offset) + 1) as u32))
+    }
+
+    /// Where the line that `offset` is in starts.
+    pub fn start(&mut self, offset: u32) -> u32 {
+        let at = self.seek(offset);
+        match memchr::memchr2_iter(b'\n', b'\r', &self.chunk.as_bytes()[..at]).rfind(|&index| self.ends_line(index)) {
             Some(index) => self.chunk_start + index as u32 + 1,
-            None => self.text.line_to_byte(self.number(offset) + further) as u32,
-        };
-        TextRange::new(bound(start, 0), bound(end, 1))
+            None => self.text.line_to_byte(self.number(offset)) as u32,
+        }
+    }
+
+    /// For a `\r` or `\n` in the chunk, which never ends between the two.
+    fn ends_line(&self, index: usize) -> bool {
+        !self.chunk.as_bytes()[index..].starts_with(b"\r\n")
     }
 
     /// The text, if that takes neither a search nor a copy.

@@ -19,6 +19,9 @@ use crate::containment::{contained, panic_if_asked};
 use crate::library::Care;
 use crate::preview_findings::completed;
 
+/// Fewer findings than this are rendered sooner than threads start.
+const PARALLEL_FROM: usize = 256;
+
 #[derive(Args)]
 pub struct CheckArgs {
     /// Files, folders, or - for standard input
@@ -143,7 +146,7 @@ impl Checker {
         for file in self.workspace.definition_faults() {
             let name = input::shown_name(&file.path);
             let source = Source::new(&name, &file.text);
-            findings.extend(file.diagnostics.iter().map(|found| (found.severity, self.render(&source, found))));
+            findings.extend(self.render_all(&source, &file.diagnostics));
         }
         Checked { findings, ..Checked::default() }
     }
@@ -174,11 +177,17 @@ impl Checker {
         let may_lack_dialects = uses_unknown_dialects || diagnostics.iter().any(Diagnostic::is_error);
         diagnostics.extend(run_lines.placed(&setup.warnings));
         diagnostics.sort();
-        if !diagnostics.is_empty() {
-            diagnostics = project.shown(&source.text, diagnostics);
-        }
-        let findings = diagnostics.iter().map(|diagnostic| (diagnostic.severity, self.render(&source, diagnostic)));
-        Checked { findings: findings.collect(), unchecked_ops, gaps, may_lack_dialects }
+        let findings = if diagnostics.is_empty() {
+            Vec::new()
+        } else {
+            self.render_all(&source, &project.shown(&source.text, diagnostics))
+        };
+        Checked { findings, unchecked_ops, gaps, may_lack_dialects }
+    }
+
+    fn render_all(&self, source: &Source<'_>, all: &[Diagnostic]) -> Vec<(Severity, String)> {
+        let render = |found: &Diagnostic| (found.severity, self.render(source, found));
+        if all.len() < PARALLEL_FROM { all.iter().map(render).collect() } else { all.par_iter().map(render).collect() }
     }
 
     fn render(&self, source: &Source<'_>, diagnostic: &Diagnostic) -> String {

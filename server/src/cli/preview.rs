@@ -68,8 +68,8 @@ fn suggest(file: &Loaded<'_>) -> Result<Status, Failure> {
 
 /// An error has been reported.
 fn preview(file: &Loaded<'_>, analysis: &Analysis, section: &Section, pipeline: &Pipeline) -> Result<String, Status> {
-    if let Some(text) = document::print_in_pieces(analysis, section, pipeline, file.generic) {
-        return Ok(text);
+    if let Some(printed) = document::print_in_pieces(analysis, section, pipeline, file.generic, &|| false) {
+        return Ok(printed.text);
     }
     let preview = document::preview(analysis, section, pipeline, &|| false).map_err(|_| Status::Failed)?;
     let place = |step| place_of_step(&file.setup, step, &file.source().text);

@@ -88,7 +88,7 @@ fn with_nearest_key(message: &str) -> String {
 impl fmt::Display for ConfigError {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some((path, text, range)) = &self.place {
-            let at = Positions { text: &Rope::from_str(text), encoding: Encoding::Utf32 }.position(range.start as u32);
+            let at = Positions::new(&Rope::from_str(text), Encoding::Utf32).position(range.start as u32);
             write!(out, "{}:{}:{}: ", path.display(), at.line + 1, at.character + 1)?;
         }
         out.write_str(&self.message)

@@ -22,11 +22,13 @@ pub fn callable_at(document: &Document, offset: u32) -> Option<OutlineItem> {
 
 pub fn incoming_calls(document: &Document, offset: u32) -> Option<Vec<Call>> {
     let (code, offset) = Code::at(document, offset);
-    let with_caller = |place: TextRange| {
-        let mut around = code.op_and_ancestors(code.ir.op_at(place.start)?);
+    let uses = Target::Symbol(symbol_at(code, offset)?).uses(code);
+    let last_ops = code.with_last_ops(uses.iter().map(|place| place.start));
+    let with_caller = |((last, _), place): ((Option<OpId>, u32), TextRange)| {
+        let mut around = code.op_and_ancestors(code.ir.op_touching(last?, place.start)?);
         Some((around.find(|&op| code.symbol_name(op).is_some() || code.is_table(op))?, place))
     };
-    Some(grouped(code, Target::Symbol(symbol_at(code, offset)?).uses(code).into_iter().filter_map(with_caller)))
+    Some(grouped(code, last_ops.into_iter().zip(uses).filter_map(with_caller)))
 }
 
 pub fn outgoing_calls(document: &Document, offset: u32) -> Option<Vec<Call>> {
@@ -36,7 +38,8 @@ pub fn outgoing_calls(document: &Document, offset: u32) -> Option<Vec<Call>> {
         let name = code.ir[op].name;
         name == OpName::UNREGISTERED || code.cx.registry.traits(name).contains(Traits::FUNCTION)
     };
-    let calls = code.places_like(code.op_range(caller), b'@', b"").filter_map(|at| match Target::at(code, at)? {
+    let named = Target::at_each(code, code.places_like(code.op_range(caller), b'@', b""));
+    let calls = named.into_iter().filter_map(|named| match named {
         (Target::Symbol(op), place) if may_be_called(op) && code.symbol_name_range(op) != Some(place) => {
             Some((op, place))
         }

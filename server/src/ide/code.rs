@@ -129,8 +129,12 @@ impl<'a> Code<'a> {
     /// The tokens around `offset`, from the start of its line or of the last op on that line. Unset far into a string
     /// or a comment.
     pub fn window_around(self, offset: u32) -> Option<Window> {
-        let line = self.line_around(offset);
-        let op_start = self.ir.last_op_starting_by(offset).map_or(0, |op| self.ir.start_of(op));
+        self.window_behind(self.ir.last_op_starting_by(offset), offset)
+    }
+
+    /// As [`Code::window_around`], where `last` is the last op that starts by `offset`.
+    pub fn window_behind(self, last: Option<OpId>, offset: u32) -> Option<Window> {
+        let (line, op_start) = (self.line_around(offset), last.map_or(0, |op| self.ir.start_of(op)));
         let start = self.start_within_reach(line.start.max(op_start), offset)?;
         Some(self.window(TextRange::new(start, line.end)))
     }
@@ -176,6 +180,12 @@ impl<'a> Code<'a> {
             };
             memchr::memchr_iter(sigil, chunk).filter(may_match).map(move |distance| at + distance as u32)
         })
+    }
+
+    /// Each of `places`, which are in order, behind the last op that starts by it.
+    pub fn with_last_ops(self, places: impl Iterator<Item = u32>) -> Vec<(Option<OpId>, u32)> {
+        let places: Vec<u32> = places.collect();
+        self.ir.last_op_starting_by_each(&places).into_iter().zip(places).collect()
     }
 
     /// The text of `range` where it lies, in pieces, each behind its offset.

@@ -1,9 +1,8 @@
 //! The runs of lines that an editor can fold away.
 
-use std::collections::VecDeque;
-
-use document::Document;
-use ir::{OpId, OpName, TextRange};
+use document::{Document, Lines};
+use ir::{OpId, OpName, RegionId, TextRange};
+use ropey::Rope;
 
 use super::code::Code;
 
@@ -23,28 +22,32 @@ pub enum FoldKind {
 }
 
 struct Folds<'a> {
-    document: &'a Document,
+    text: &'a Rope,
+    lines: Lines<'a>,
     found: Vec<Fold>,
 }
 
 /// At most `most` folds, with outer ones preferred.
 pub fn folds(document: &Document, most: usize) -> Vec<Fold> {
-    let (sections, mut folds) = (document.analysis().sections(), Folds { document, found: Vec::new() });
-    let mut pending: VecDeque<(Code<'_>, OpId)> = VecDeque::new();
-    for (index, section) in sections.iter().enumerate() {
-        let code = Code::new(document, section);
-        // Before the first marker, there is no line to fold a section under.
-        if index > 0 {
-            folds.add(code, TextRange::new(0, code.whole().end.saturating_sub(1)), FoldKind::Section);
+    let sections = document.analysis().sections().iter().map(|section| Code::new(document, section));
+    let text = document.text();
+    let mut folds = Folds { text, lines: Lines::new(text), found: Vec::new() };
+    // Before the first marker, there is no line to fold a section under.
+    for code in sections.clone().skip(1) {
+        folds.add(code, TextRange::new(0, code.whole().end.saturating_sub(1)), FoldKind::Section);
+    }
+    let mut regions = Vec::new();
+    for code in sections.clone() {
+        let place = |op: OpId| (code.ir.ancestors(op).count(), code.in_file(code.op_range(op)).start);
+        regions.extend(code.ir.all_regions().map(|(region, op)| (place(op), region, code)));
+    }
+    regions.sort_unstable_by_key(|&(place, region, _)| (place, region));
+    for (_, region, code) in regions {
+        if folds.found.len() < most {
+            folds.add_region(code, region);
         }
-        pending.push_back((code, code.ir.root()));
     }
-    while let Some((code, op)) = pending.pop_front().filter(|_| folds.found.len() < most) {
-        folds.add_regions(code, op);
-        let inner = code.ir.blocks_of(op).flat_map(|block| code.ir.ops_in(block));
-        pending.extend(inner.filter(|&inner| !code.ir[inner].regions().is_empty()).map(|inner| (code, inner)));
-    }
-    for code in sections.iter().map(|section| Code::new(document, section)) {
+    for code in sections {
         if folds.found.len() < most {
             folds.add_definitions(code);
             folds.add_comments(code);
@@ -56,8 +59,8 @@ pub fn folds(document: &Document, most: usize) -> Vec<Fold> {
 }
 
 impl Folds<'_> {
-    fn line(&self, code: Code<'_>, offset: u32) -> u32 {
-        self.document.text().byte_to_line(code.in_file(TextRange::empty(offset)).start as usize) as u32
+    fn line(&mut self, code: Code<'_>, offset: u32) -> u32 {
+        self.lines.number(code.in_file(TextRange::empty(offset)).start) as u32
     }
 
     fn add_lines(&mut self, first_line: u32, last_line: u32, kind: FoldKind) {
@@ -65,16 +68,18 @@ impl Folds<'_> {
     }
 
     fn add(&mut self, code: Code<'_>, range: TextRange, kind: FoldKind) {
-        self.add_lines(self.line(code, range.start), self.line(code, range.end), kind);
+        let (first, last) = (self.line(code, range.start), self.line(code, range.end));
+        self.add_lines(first, last, kind);
     }
 
     /// The line of the `}` or of the next label stays visible.
-    fn add_regions(&mut self, code: Code<'_>, op: OpId) {
-        let ir = code.ir;
-        let braces = ir[op].regions().iter().filter_map(|&region| Some(ir[region].braces?.moved(ir.start_of(op))));
-        let labelled = ir.blocks_of(op).filter(|&block| ir[block].label != ir::Name::EMPTY);
-        for range in braces.chain(labelled.filter_map(|block| code.block_range(block))) {
-            self.add_lines(self.line(code, range.start), self.line(code, range.end).saturating_sub(1), FoldKind::Code);
+    fn add_region(&mut self, code: Code<'_>, region: RegionId) {
+        let (ir, data) = (code.ir, &code.ir[region]);
+        let braces = data.braces.zip(data.parent()).map(|(braces, op)| braces.moved(ir.start_of(op)));
+        let labelled = data.blocks().iter().filter(|&&block| ir[block].label != ir::Name::EMPTY);
+        for range in braces.into_iter().chain(labelled.filter_map(|&block| code.block_range(block))) {
+            let (first, end) = (self.line(code, range.start), self.line(code, range.end));
+            self.add_lines(first, end.saturating_sub(1), FoldKind::Code);
         }
     }
 
@@ -92,7 +97,7 @@ impl Folds<'_> {
 
     /// Runs of lines that hold only a comment. A section's marker starts the section's fold instead.
     fn add_comments(&mut self, code: Code<'_>) {
-        let (text, marker) = (self.document.text(), Some(self.line(code, 0)).filter(|&line| line > 0));
+        let (text, marker) = (self.text, Some(self.line(code, 0)).filter(|&line| line > 0));
         let mut lines: Vec<u32> = code.places_like(code.whole(), b'/', b"/").map(|at| self.line(code, at)).collect();
         lines.dedup();
         lines.retain(|&line| {

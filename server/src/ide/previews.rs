@@ -87,11 +87,19 @@ pub fn staged(
         staged.printed = PrintedPreview::default();
         for (number, section) in analysis.sections().iter().filter(is_asked).enumerate() {
             staged.printed.text += if number > 0 { "// -----\n" } else { "" };
+            if sound.binary_search(&section.start).is_err() {
+                staged.stopped.get_or_insert_with(|| "no pass runs on a section that has an error".into());
+                continue;
+            } else if staged.printed.text.len() > syntax::most_printed(section.start) {
+                staged.stopped = Some(syntax::TooLarge.to_string());
+                break;
+            } else if function.is_none()
+                && let Some(printed) = document::print_in_pieces(analysis, section, &prefix, generic, is_cancelled)
+            {
+                staged.printed.append(printed);
+                continue;
+            }
             let preview = match function {
-                _ if sound.binary_search(&section.start).is_err() => {
-                    staged.stopped.get_or_insert_with(|| "no pass runs on a section that has an error".into());
-                    continue;
-                }
                 Some(range) => analysis.preview_function(range, &prefix, is_cancelled)?,
                 None => document::preview(analysis, section, &prefix, is_cancelled)?,
             };
@@ -99,10 +107,6 @@ pub fn staged(
                 (staged.step, staged.stopped) = (step, Some(why));
                 staged.is_beyond_us = !matches!(preview.ending, Ending::Failed(_));
                 continue 'again;
-            }
-            if staged.printed.text.len() > syntax::most_printed(section.start) {
-                staged.stopped = Some(syntax::TooLarge.to_string());
-                break;
             }
             match print_preview(analysis, section, &preview, function, generic) {
                 Ok(printed) => staged.printed.append(printed),

@@ -85,7 +85,6 @@ fn add_roles(code: Code<'_>, range: TextRange, roles: &mut Roles) {
     for op in code.ops_touching(range) {
         let (data, start) = (&ir[op], code.in_file(code.op_range(op)).start);
         let name = match data.name {
-            OpName::DEFINITION if code.op_name(op).starts_with('!') => (TokenClass::Type, true),
             OpName::DEFINITION => (TokenClass::Attribute, true),
             _ => (TokenClass::Op, false),
         };
@@ -150,7 +149,9 @@ fn classify(
             Tok::Word => TokenClass::Keyword,
             _ => continue,
         };
-        let (class, is_definition) = role(token).unwrap_or((class, false));
+        let (role, is_definition) = role(token).unwrap_or((class, false));
+        // The definition of an alias has one role, and its sigil says what it defines.
+        let class = if token.kind == Tok::Bang && is_definition { class } else { role };
         out.extend((!bytes.is_empty()).then_some(SemanticToken { bytes, class, is_definition }));
     }
     let end = lexed.last().map_or(0, |token| token.range.end as usize);

@@ -1,9 +1,13 @@
 //! What the name at an offset stands for, where that is defined, and where else it is named.
 
 use ir::{BlockId, Ir, OpId, OpName, Owner, TextRange, ValueId};
+use rayon::prelude::*;
 use syntax::{Tok, Token};
 
 use super::code::{Code, Window};
+
+/// Fewer places than twice this are resolved sooner than another thread wakes.
+const PLACES_PER_THREAD: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Target {
@@ -22,17 +26,28 @@ pub enum Target {
 impl Target {
     /// The target whose name the cursor touches, and the range of that name.
     pub fn at(code: Code<'_>, offset: u32) -> Option<(Target, TextRange)> {
-        let window = code.window_around(offset)?;
-        window.up_to_touched(offset).find_map(|tokens| Self::of_last_token(code, &window, tokens))
+        Self::behind(code, code.ir.last_op_starting_by(offset)?, offset)
     }
 
-    fn of_last_token(code: Code<'_>, window: &Window, tokens: &[Token]) -> Option<(Target, TextRange)> {
+    /// As [`Target::at`] for each of `places`, which are in order.
+    pub fn at_each(code: Code<'_>, places: impl Iterator<Item = u32>) -> Vec<(Target, TextRange)> {
+        let places = code.with_last_ops(places).into_par_iter().with_min_len(PLACES_PER_THREAD);
+        places.filter_map(|(last, offset)| Self::behind(code, last?, offset)).collect()
+    }
+
+    /// `last` is the last op that starts by `offset`.
+    fn behind(code: Code<'_>, last: OpId, offset: u32) -> Option<(Target, TextRange)> {
+        let window = code.window_behind(Some(last), offset)?;
+        window.up_to_touched(offset).find_map(|tokens| Self::of_last_token(code, last, &window, tokens))
+    }
+
+    fn of_last_token(code: Code<'_>, last: OpId, window: &Window, tokens: &[Token]) -> Option<(Target, TextRange)> {
         let (&Token { kind, range }, before) = tokens.split_last()?;
-        let (ir, op) = (code.ir, code.ir.op_at(range.start)?);
+        let (ir, op) = (code.ir, code.ir.op_touching(last, range.start)?);
         let target = match kind {
             Tok::Value => value_at(code, op, range.start)?,
-            Tok::Hash if before.last().is_some_and(|last| last.kind == Tok::Value && last.range.end == range.start) => {
-                return Self::of_last_token(code, window, before);
+            Tok::Hash if before.last().is_some_and(|it| it.kind == Tok::Value && it.range.end == range.start) => {
+                return Self::of_last_token(code, last, window, before);
             }
             Tok::Hash | Tok::Bang => Self::Alias(ir.alias_definition(code.cx.existing_name(window.text(range))?)?),
             Tok::Label => Self::Block(block_at(code, op, range.start)?),
@@ -92,7 +107,7 @@ impl Target {
     }
 
     fn named_at(self, code: Code<'_>, places: impl Iterator<Item = u32>) -> Vec<TextRange> {
-        let found = places.filter_map(|offset| Self::at(code, offset));
+        let found = Self::at_each(code, places).into_iter();
         found.filter(|(target, _)| *target == self).map(|(_, range)| range).collect()
     }
 }

@@ -122,6 +122,6 @@ impl Client {
     }
 
     pub fn positions(self, text: &Rope) -> Positions<'_> {
-        Positions { text, encoding: self.encoding }
+        Positions::new(text, self.encoding)
     }
 }

@@ -1,6 +1,6 @@
 //! Diagnostics as an editor shows them.
 
-use ir::{Diagnostic, Rule, Severity, TextRange};
+use ir::{Diagnostic, Rule, Severity};
 use lsp_types::{
     Code, DiagnosticRelatedInformation, DiagnosticSeverity, DocumentDiagnosticParams, DocumentDiagnosticReport,
     Location, Message, Range, RelatedFullDocumentDiagnosticReport, Uri,
@@ -8,26 +8,22 @@ use lsp_types::{
 use ropey::Rope;
 
 use super::client::Client;
+use crate::position::Positions;
 
 pub fn to_lsp(client: Client, uri: &Uri, text: &Rope, diagnostic: Diagnostic) -> lsp_types::Diagnostic {
-    convert(client, uri, &mut client.positions(text).ranges_in_order(), &diagnostic)
+    convert(client, uri, &client.positions(text), &diagnostic)
 }
 
 pub fn all_to_lsp(client: Client, uri: &Uri, text: &Rope, all: &[Diagnostic]) -> Vec<lsp_types::Diagnostic> {
-    let mut range_of = client.positions(text).ranges_in_order();
-    all.iter().map(|diagnostic| convert(client, uri, &mut range_of, diagnostic)).collect()
+    let positions = client.positions(text);
+    all.iter().map(|diagnostic| convert(client, uri, &positions, diagnostic)).collect()
 }
 
-fn convert(
-    client: Client,
-    uri: &Uri,
-    range_of: &mut impl FnMut(TextRange) -> Range,
-    diagnostic: &Diagnostic,
-) -> lsp_types::Diagnostic {
+fn convert(client: Client, uri: &Uri, positions: &Positions<'_>, diagnostic: &Diagnostic) -> lsp_types::Diagnostic {
     let (mut message, mut related) = (diagnostic.message.clone(), Vec::new());
     for note in &diagnostic.notes {
         if client.shows_related_information {
-            let range = range_of(note.range.unwrap_or(diagnostic.range));
+            let range = positions.range(note.range.unwrap_or(diagnostic.range));
             let location = Location { uri: uri.clone(), range };
             related.push(DiagnosticRelatedInformation { location, message: note.message.clone() });
         } else {
@@ -42,7 +38,7 @@ fn convert(
         Severity::Hint => DiagnosticSeverity::Hint,
     };
     lsp_types::Diagnostic {
-        range: range_of(diagnostic.range),
+        range: positions.range(diagnostic.range),
         severity: Some(severity),
         code: Some(Code::String(diagnostic.rule.code().into())),
         tags: is_unused.then(|| vec![lsp_types::DiagnosticTag::Unnecessary]),

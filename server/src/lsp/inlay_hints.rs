@@ -11,12 +11,12 @@ pub(super) fn inlay_hints(server: &Server, params: InlayHintParams) -> Option<Ve
     Some(
         ide::inlay_hints(document, positions.text_range(params.range))
             .into_iter()
-            .map(|hint| to_lsp(positions, hint))
+            .map(|hint| to_lsp(&positions, hint))
             .collect(),
     )
 }
 
-pub(super) fn to_lsp(positions: Positions<'_>, hint: ide::InlayHint) -> InlayHint {
+pub(super) fn to_lsp(positions: &Positions<'_>, hint: ide::InlayHint) -> InlayHint {
     let is_type = hint.kind == ide::InlayKind::Type;
     InlayHint {
         position: positions.position(hint.offset),

@@ -10,10 +10,10 @@ use crate::position::Positions;
 pub(super) fn code_lenses(server: &Server, params: CodeLensParams) -> Option<Vec<CodeLens>> {
     let uri = params.text_document.uri;
     let (document, positions) = server.document(&uri)?;
-    Some(ide::lenses(document).into_iter().map(|lens| to_lsp(server.client, &uri, positions, lens)).collect())
+    Some(ide::lenses(document).into_iter().map(|lens| to_lsp(server.client, &uri, &positions, lens)).collect())
 }
 
-pub(super) fn to_lsp(client: Client, uri: &lsp_types::Uri, positions: Positions<'_>, lens: Lens) -> CodeLens {
+pub(super) fn to_lsp(client: Client, uri: &lsp_types::Uri, positions: &Positions<'_>, lens: Lens) -> CodeLens {
     let Lens { range, title, tooltip, action } = lens;
     let command = match action {
         Some(LensAction::Show(range)) if client.shows_documents => {

@@ -48,6 +48,8 @@ use client::Client;
 use lsp_types::{DidCloseTextDocumentParams, ErrorCodes, MessageType, Uri};
 use open_document::OpenDocument;
 use rustc_hash::FxHashMap;
+#[cfg(target_os = "linux")]
+use rustix::pipe::fcntl_setpipe_size;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -131,9 +133,9 @@ pub fn serve(workspace: Workspace, log: LogLevel, pretty: bool) -> io::Result<bo
     // The system takes the memory back faster than we could.
     let server = ManuallyDrop::new(Arc::new_cyclic(|shared| Mutex::new(server(shared))));
     let server = || server.lock().unwrap_or_else(PoisonError::into_inner);
-    // A large text gets through a wider pipe with far fewer waits. Other kinds of input refuse, which does no harm.
+    // A large text gets through a wider pipe with far fewer waits. Other kinds of file refuse, which does no harm.
     #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(io::stdin(), 1 << 20);
+    let _ = (fcntl_setpipe_size(io::stdin(), 1 << 20), fcntl_setpipe_size(io::stdout(), 1 << 20));
     let mut input = io::stdin().lock();
     while let Some(frame) = transport::read_frame(&mut input)? {
         let mut server = server();

@@ -68,7 +68,7 @@ pub(super) fn rename(server: &Server, params: RenameParams) -> Result<Option<Wor
 pub(super) fn prepare_calls(server: &Server, params: CallHierarchyPrepareParams) -> Option<Vec<CallHierarchyItem>> {
     let at = params.text_document_position_params;
     let (document, positions, offset) = server.place(&at)?;
-    Some(vec![call_item(ide::callable_at(document, offset)?, &at.text_document.uri, positions)])
+    Some(vec![call_item(ide::callable_at(document, offset)?, &at.text_document.uri, &positions)])
 }
 
 pub(super) fn incoming_calls(
@@ -97,12 +97,12 @@ fn calls<T>(
     let (document, positions) = server.document(&item.uri)?;
     let convert = |call: ide::Call| {
         let places = call.places.into_iter().map(|range| positions.range(range));
-        make(call_item(call.other, &item.uri, positions), places.collect())
+        make(call_item(call.other, &item.uri, &positions), places.collect())
     };
     Some(find(document, positions.offset(item.selection_range.start))?.into_iter().map(convert).collect())
 }
 
-fn call_item(item: ide::OutlineItem, uri: &Uri, positions: Positions<'_>) -> CallHierarchyItem {
+fn call_item(item: ide::OutlineItem, uri: &Uri, positions: &Positions<'_>) -> CallHierarchyItem {
     CallHierarchyItem {
         kind: symbol_kind(&item.kind),
         name: item.name,

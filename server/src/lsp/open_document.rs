@@ -46,6 +46,10 @@ enum State {
 }
 
 impl State {
+    fn empty() -> Self {
+        Self::Unanalyzed { text: Rope::new(), failure: String::new() }
+    }
+
     fn text(&self) -> &Rope {
         match self {
             Self::Analyzed(document) => document.text(),
@@ -76,7 +80,6 @@ impl OpenDocument {
     pub fn open(project: Project, client: Client, opened: Opened<'_>) -> Self {
         let run_lines = RunLines::new("");
         let setup = project.setup_for(&run_lines);
-        let state = State::Unanalyzed { text: Rope::new(), failure: String::new() };
         let mut document = Self {
             uri: opened.uri,
             version: opened.version,
@@ -84,7 +87,7 @@ impl OpenDocument {
             client,
             run_lines,
             setup,
-            state,
+            state: State::empty(),
             found: OnceCell::new(),
             chosen_pipeline: None,
             previews: OnceCell::new(),
@@ -214,6 +217,8 @@ impl OpenDocument {
     }
 
     fn analyze(&mut self, text: &str) {
+        // The old analysis goes first, so that the new one takes its memory.
+        self.state = State::empty();
         let analyzed = contained(|| {
             panic_if_asked(text);
             self.run_lines = RunLines::new(text);

@@ -61,6 +61,7 @@ impl Server {
 
     pub(super) fn place(&self, at: &TextDocumentPositionParams) -> Option<(&Document, Positions<'_>, u32)> {
         let (document, positions) = self.document(&at.text_document.uri)?;
-        Some((document, positions, positions.offset(at.position)))
+        let offset = positions.offset(at.position);
+        Some((document, positions, offset))
     }
 }

@@ -12,7 +12,7 @@ use crate::position::Positions;
 pub(super) fn outline(server: &Server, params: DocumentSymbolParams) -> Option<DocumentSymbolResponse> {
     let uri = params.text_document.uri;
     let (document, positions) = server.document(&uri)?;
-    let symbols = nested_symbols(ide::outline(document), positions);
+    let symbols = nested_symbols(ide::outline(document), &positions);
     if server.client.shows_nested_symbols {
         return Some(DocumentSymbolResponse::DocumentSymbolList(symbols));
     }
@@ -22,7 +22,7 @@ pub(super) fn outline(server: &Server, params: DocumentSymbolParams) -> Option<D
 }
 
 #[expect(deprecated, reason = "the struct has no default for its deprecated field")]
-pub(super) fn nested_symbols(items: Vec<ide::OutlineItem>, positions: Positions<'_>) -> Vec<DocumentSymbol> {
+pub(super) fn nested_symbols(items: Vec<ide::OutlineItem>, positions: &Positions<'_>) -> Vec<DocumentSymbol> {
     let convert = |item: ide::OutlineItem| DocumentSymbol {
         name: item.name,
         detail: Some(item.op_name),

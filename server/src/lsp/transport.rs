@@ -11,6 +11,8 @@ use serde_json::Value;
 const MOST_BYTES: u64 = document::MAX_FILE_SIZE as u64;
 const PIECE: usize = 256 << 10;
 const LONGEST_HEADER: u64 = 1 << 12;
+/// Enough for the header that we send, whatever the length.
+const HEADER_ROOM: usize = 40;
 
 /// The id of our next request. JSON-RPC tells answers apart by it, so none is used twice.
 static NEXT_ID: AtomicU64 = AtomicU64::new(1);
@@ -167,14 +169,19 @@ impl Output {
     }
 
     fn send(self, message: &impl Serialize, is_wanted: impl FnOnce() -> bool) {
-        let body = if self.pretty { serde_json::to_string_pretty(message) } else { serde_json::to_string(message) };
-        let body = body.expect("LSP's types always serialize");
+        // The header goes in front of the body afterwards, as a body can be too large to copy.
+        let mut frame = vec![0; HEADER_ROOM];
+        let write = if self.pretty { serde_json::to_writer_pretty } else { serde_json::to_writer };
+        write(&mut frame, message).expect("LSP's types always serialize");
         // Stdout is buffered by line, so a final line break makes the frame leave in one write.
-        let frame = format!("Content-Length: {}\r\n\r\n{body}\n", body.len() + 1);
+        frame.push(b'\n');
+        let header = format!("Content-Length: {}\r\n\r\n", frame.len() - HEADER_ROOM);
+        let frame = &mut frame[HEADER_ROOM - header.len()..];
+        frame[..header.len()].copy_from_slice(header.as_bytes());
         let mut out = io::stdout().lock();
         if is_wanted() {
             // A client that has left closes our input too, which ends the server.
-            let _ = out.write_all(frame.as_bytes()).and_then(|()| out.flush());
+            let _ = out.write_all(frame).and_then(|()| out.flush());
         }
     }
 }

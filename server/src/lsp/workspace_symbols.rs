@@ -59,7 +59,7 @@ fn rank(symbol: &SymbolInformation, query: &str) -> Option<(bool, bool, usize)> 
 
 fn symbols_of(document: &Document, uri: &Uri, client: Client) -> Vec<SymbolInformation> {
     let mut flat = Vec::new();
-    flatten_symbols(nested_symbols(ide::outline(document), client.positions(document.text())), uri, None, &mut flat);
+    flatten_symbols(nested_symbols(ide::outline(document), &client.positions(document.text())), uri, None, &mut flat);
     flat
 }
 

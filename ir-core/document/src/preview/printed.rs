@@ -8,7 +8,7 @@ use super::piece::{Runner, divided, is_function};
 use super::{IsCancelled, move_by};
 use crate::{Analysis, Section};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct PrintedPreview {
     pub text: String,
     /// For each op in `text`, in order: the source op that it stands for, and its own range.
@@ -16,7 +16,15 @@ pub struct PrintedPreview {
 }
 
 impl PrintedPreview {
+    pub(super) fn new(section: &Section, ir: &Ir, printed: syntax::Printed) -> Self {
+        let entry = |(op, result)| Some((ir.span(op)?.range.moved(section.start), result));
+        Self { text: printed.text, map: printed.ranges.into_iter().filter_map(entry).collect() }
+    }
+
     pub fn append(&mut self, other: PrintedPreview) {
+        if self.text.is_empty() {
+            return *self = other;
+        }
         let distance = self.text.len() as u32;
         self.map.extend(other.map.into_iter().map(|(source, result)| (source, result.moved(distance))));
         self.text += &other.text;
@@ -45,8 +53,7 @@ pub fn print_preview(
             root,
             PrintOptions { generic, ..PrintOptions::default() },
         )?;
-        let entry = |(op, result)| Some((ir.span(op)?.range.moved(section.start), result));
-        all.append(PrintedPreview { text: printed.text, map: printed.ranges.into_iter().filter_map(entry).collect() });
+        all.append(PrintedPreview::new(section, ir, printed));
     }
     Ok(all)
 }

@@ -120,7 +120,7 @@ impl Section {
     pub(crate) fn new(environment: &Environment, text: &str, start: u32, piece: Piece) -> Self {
         let (mut section, unbound) = Self::unchecked(environment, text, start, piece);
         let parallel = piece.kind != SectionKind::Log && text.len() >= PARALLEL_FROM;
-        section.names.resolve(&mut section.ir, unbound);
+        section.names.resolve(&mut section.ir, unbound, None);
         section.checks.check_all(environment, &section.cx, &section.ir, parallel);
         section
     }
@@ -184,6 +184,8 @@ impl Section {
         if is_tidy && let Some(work) = reparse::follow(self, environment, text, edit) {
             return work;
         }
+        // The old tables go first, so that the new ones take their memory.
+        (self.ir, self.names, self.checks) = Default::default();
         *self = Self::new(environment, &text_between(text, self.start, self.end()), self.start, self.piece);
         self.work_of_parsing()
     }

@@ -42,6 +42,8 @@ struct Reparse<'a> {
     /// Ops that use an alias whose value has changed, by where they start.
     stale: BinaryHeap<Reverse<(u32, OpId)>>,
     touches_declarations: bool,
+    /// The block of each run that has replaced old ops.
+    blocks: Vec<BlockId>,
 }
 
 pub(super) fn follow(section: &mut Section, environment: &Environment, text: &Rope, edit: Edit) -> Option<Work> {
@@ -58,6 +60,7 @@ pub(super) fn follow(section: &mut Section, environment: &Environment, text: &Ro
         removed_aliases: Vec::new(),
         stale: BinaryHeap::new(),
         touches_declarations: false,
+        blocks: Vec::new(),
     };
     reparse.is_worth_it(edit.old.len().max(edit.new_len))?;
     let place = Place::of(&reparse.section.ir, edit.old);
@@ -253,6 +256,7 @@ impl Reparse<'_> {
         run.skipped.iter().for_each(|&(body, _)| old_bodies::settle(&mut self.section.ir, body));
         places().try_for_each(|place| self.follow_block(place))?;
         self.reach.ops.extend(kept);
+        self.blocks.push(place.block);
         self.reach.changes.extend(self.section.ir.block_owner(place.block).map(Read::Links));
         self.follow_aliases(added_aliases);
         self.unbound.extend(self.section.record(run.findings));
@@ -324,7 +328,8 @@ impl Reparse<'_> {
         if self.touches_declarations && cx.declaration_order_matters() {
             return None;
         }
-        let (touched, names_resolved) = names.resolve(ir, self.unbound);
+        let within = if let [block] = self.blocks[..] { ir[block].parent() } else { None };
+        let (touched, names_resolved) = names.resolve(ir, self.unbound, within);
         self.reach.changes.extend(touched.into_iter().map(Read::Links));
         let ops_checked = checks.check_again(self.environment, cx, ir, self.reach);
         *garbage += self.spent as usize + ops_checked;

@@ -310,3 +310,23 @@ fn a_body_that_moves_into_a_broken_definition_loses_its_alias() {
     replace(&mut document, apart, joined);
     replace(&mut document, joined, apart);
 }
+
+/// As MLIR prints them: each loop has the same names.
+fn loops(count: usize) -> String {
+    let one_loop = |n| {
+        format!(
+            "  scf.for %i = %n to %n step %n {{\n    %0 = arith.addi %i, %n {{loop{n}}} : index\n    \
+             %1 = arith.muli %0, %i : index\n  }}\n"
+        )
+    };
+    format!("func.func @f(%n: index) {{\n{}  return\n}}\n", (0..count).map(one_loop).collect::<String>())
+}
+
+#[test]
+fn an_edit_in_a_loop_spares_the_namesakes_in_other_loops() {
+    let text = loops(300);
+    check_is_local(&text, "{loop7} : index", "{loop7} : index<", 1);
+    check_is_local(&text, "%n {loop7}", "%i {loop7}", 0);
+    // The use is bound to the next loop's `%0`, which does not dominate it.
+    check_is_local(&text, "%0 = arith.addi %i, %n {loop7}", "%x = arith.addi %i, %n {loop7}", 1);
+}

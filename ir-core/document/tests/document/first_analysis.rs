@@ -56,9 +56,7 @@ fn ops_that_are_alike_have_their_constraints_evaluated_once() {
 #[test]
 fn numbered_values_and_location_aliases_are_not_interned() {
     let size = |ops| {
-        let aliases: String = (1..=ops).map(|number| format!("#loc{number} = loc(unknown)\n")).collect();
-        let text = function(ops, |number| format!("math.exp %0 : vector<4xf32> loc(#loc{number})")) + &aliases;
-        let analysis = analyse(&text);
+        let analysis = analyse(&function_with_locations(ops));
         assert_eq!(analysis.diagnostics(), []);
         analysis.sections()[0].cx().size()
     };
@@ -79,6 +77,33 @@ fn a_check_that_goes_up_its_ancestors_again_records_nothing_more() {
 #[test]
 fn rows_stay_small() {
     assert!(size_of::<OpData>() <= 128 && size_of::<ValueData>() <= 56);
+}
+
+fn function_with_locations(ops: usize) -> String {
+    let aliases: String = (1..=ops).map(|number| format!("#loc{number} = loc(unknown)\n")).collect();
+    function(ops, |number| format!("math.exp %0 : vector<4xf32> loc(#loc{number})")) + &aliases
+}
+
+#[test]
+fn an_edit_moves_no_pages_that_threads_left_blank() {
+    let analysis = analyse(&function_with_locations(20_000));
+    let ir = analysis.sections()[0].ir();
+    assert!(ir.position_pages() < ir.op_count() / 256, "{}", ir.position_pages());
+}
+
+#[test]
+fn many_places_are_looked_up_as_single_ones_are() {
+    let text = function_with_locations(5000);
+    let analysis = analyse(&text);
+    let ir = analysis.sections()[0].ir();
+    let starts: Vec<_> = ir.walk(ir.root()).filter_map(|op| Some((ir.span(op)?.range.start, op))).collect();
+    for step in [37, 20_011] {
+        let offsets: Vec<u32> = (0..text.len() as u32).step_by(step).collect();
+        let last = |&offset: &u32| Some(starts[starts.partition_point(|&(start, _)| start <= offset) - 1].1);
+        let expected: Vec<_> = offsets.iter().map(last).collect();
+        assert_eq!(ir.last_op_starting_by_each(&offsets), expected);
+        assert!(offsets.iter().map(|&offset| ir.last_op_starting_by(offset)).eq(expected));
+    }
 }
 
 #[test]

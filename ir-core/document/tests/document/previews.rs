@@ -61,8 +61,8 @@ impl Live {
                 all.push(hint);
             }
             for generic in [false, true] {
-                if let Some(text) = document::print_in_pieces(analysis, section, pipeline, generic) {
-                    assert_eq!(text, document::print_preview(analysis, section, &preview, None, generic).unwrap().text);
+                if let Some(printed) = document::print_in_pieces(analysis, section, pipeline, generic, &|| false) {
+                    assert_eq!(printed, document::print_preview(analysis, section, &preview, None, generic).unwrap());
                 }
             }
             all.extend(preview.diagnostics);
@@ -110,8 +110,9 @@ fn pieces_declare_runtime_functions_once_and_in_mlirs_order() {
         live.check();
         let analysis = live.document.analysis();
         let printed =
-            document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), false).unwrap();
-        assert_eq!(printed.matches("llvm.func @").count(), if passes.starts_with("finalize") { 3 } else { 7 });
+            document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), false, &|| false)
+                .unwrap();
+        assert_eq!(printed.text.matches("llvm.func @").count(), if passes.starts_with("finalize") { 3 } else { 7 });
     }
 }
 
@@ -120,7 +121,9 @@ fn generic_form_is_printed_in_pieces_and_numbered_across_them() {
     let mut live = Live::new(TO_LLVM, &functions(300));
     live.check();
     let analysis = live.document.analysis();
-    assert!(document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), true).is_some());
+    assert!(
+        document::print_in_pieces(analysis, &analysis.sections()[0], live.cache.pipeline(), true, &|| false).is_some()
+    );
 }
 
 #[test]

@@ -37,6 +37,32 @@ fn an_op_in_a_region_without_braces_follows_edits() {
     seeds().for_each(|seed| edit_at_random(&mut Rng::with_seed(seed), seed, text, Settings::default()));
 }
 
+#[test]
+fn names_that_many_regions_share_follow_edits() {
+    fn region(rng: &mut Rng, depth: usize) -> String {
+        let op = |_| {
+            let [result, operand, argument] = [(); 3].map(|()| ["%a", "%b", "%c", "%d"][rng.usize(..4)]);
+            let (indent, inner) = ("  ".repeat(depth), if depth < 4 { rng.u8(..5) } else { 4 });
+            let text = match inner {
+                0 => format!("\"x.op\"({operand}) ({{\n{}{indent}}}) : (i8) -> i8", region(rng, depth + 1)),
+                1 => format!("x.op {argument} = {operand} {{\n{}{indent}}}", region(rng, depth + 1)),
+                2 => {
+                    let body = region(rng, depth + 1);
+                    format!("\"x.op\"() ({{\n{indent}^bb0({argument}: i8):\n{body}{indent}}}) : () -> i8")
+                }
+                _ => format!("arith.addi {operand}, {argument} : i8"),
+            };
+            format!("{indent}{result} = {text}\n")
+        };
+        (0..3).map(op).collect()
+    }
+    for seed in seeds() {
+        let mut rng = Rng::with_seed(seed);
+        let text = format!("func.func @f() {{\n{}  return\n}}\n", region(&mut rng, 1));
+        edit_at_random(&mut rng, seed, &text, Settings::default());
+    }
+}
+
 /// An edit within a line that has a brace, which is mostly a header or the end of a region.
 fn edit_beside_a_region(rng: &mut Rng, text: &str) -> (TextRange, String) {
     let braces: Vec<usize> = text.match_indices(['{', '}']).map(|(at, _)| at).collect();

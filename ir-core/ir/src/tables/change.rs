@@ -195,12 +195,6 @@ impl Ir {
         }
     }
 
-    /// The alias that `op` defines, if it is such a definition.
-    #[inline]
-    pub fn defined_alias(&self, op: OpId) -> Option<Name> {
-        self[op].alias().map(|(name, _)| name)
-    }
-
     /// Takes the op out of its block, and returns the block and the op that followed it.
     pub fn unlink_op(&mut self, op: OpId) -> Option<(BlockId, Option<OpId>)> {
         let data = &mut self[op];
@@ -215,7 +209,7 @@ impl Ir {
             if namesakes.get().is_empty() {
                 namesakes.remove();
             }
-        } else if let Some(name) = self.defined_alias(op) {
+        } else if let Some((name, _)) = self[op].alias() {
             self.aliases.remove(name, op);
         }
         Some((block, next))
@@ -256,6 +250,7 @@ impl Ir {
             }
             for region in self[op].extras.take().map(|extras| extras.regions).unwrap_or_default() {
                 std::mem::take(&mut self[region].blocks).into_iter().for_each(|block| self.blocks.release(block));
+                self[region].parent = None;
                 self.regions.release(region);
             }
             self.spans.clear(op);

@@ -122,6 +122,12 @@ impl Ir {
         self.ops.pages().map(|page| page.map(OpId::from_index).filter(|&op| self.is_live(op)))
     }
 
+    /// Every region with its op, in no order. It costs no pass over the ops.
+    pub fn all_regions(&self) -> impl Iterator<Item = (RegionId, OpId)> {
+        let regions = self.regions.pages().flatten().map(RegionId::from_index);
+        regions.filter_map(|region| Some((region, self[region].parent?)))
+    }
+
     /// False once the op is erased, until another takes its id.
     #[inline]
     pub fn is_live(&self, op: OpId) -> bool {

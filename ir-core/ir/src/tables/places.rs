@@ -59,6 +59,17 @@ impl Ir {
         self.spans.last_starting_by(offset)
     }
 
+    /// As [`Ir::last_op_starting_by`] for each of `offsets`, which are in order. However many they are, it costs no
+    /// more than a pass over the ops.
+    pub fn last_op_starting_by_each(&self, offsets: &[u32]) -> Vec<Option<OpId>> {
+        self.spans.last_starting_by_each(offsets)
+    }
+
+    /// How many pages of positions an edit or a search looks at.
+    pub fn position_pages(&self) -> usize {
+        self.spans.page_count()
+    }
+
     /// Each op at any depth that starts in the range or at its end, behind where it starts, in text order.
     pub fn ops_starting_in(&self, range: TextRange) -> Vec<(u32, OpId)> {
         self.spans.starting_in(range)
@@ -66,7 +77,11 @@ impl Ir {
 
     /// The innermost op whose text a cursor at `offset` touches.
     pub fn op_at(&self, offset: u32) -> Option<OpId> {
-        let last = self.last_op_starting_by(offset)?;
+        self.op_touching(self.last_op_starting_by(offset)?, offset)
+    }
+
+    /// As [`Ir::op_at`], where `last` is the last op that starts by `offset`.
+    pub fn op_touching(&self, last: OpId, offset: u32) -> Option<OpId> {
         let touches = |&op: &OpId| self.span(op).is_some_and(|span| span.range.touches(offset));
         std::iter::once(last).chain(self.ancestors(last)).find(touches)
     }

@@ -15,6 +15,8 @@ pub struct Span {
 #[derive(Clone, Default)]
 pub(super) struct Spans {
     pages: Vec<Page>,
+    /// The numbers of the pages that have spans. Forks can leave dozens of blank pages for each of these.
+    filled: Vec<usize>,
 }
 
 #[derive(Clone, Default)]
@@ -56,6 +58,7 @@ impl Spans {
         let page = &mut self.pages[number];
         if page.spans.is_empty() {
             (page.lowest, page.highest) = (u32::MAX, 0);
+            self.filled.push(number);
         }
         if page.spans.len() <= slot {
             // Only the first page grows by steps, as most sections never fill it.
@@ -75,8 +78,11 @@ impl Spans {
 
     /// Moves the ops that start at or behind the edit, and the ends of those around it.
     pub fn shift(&mut self, shift: Shift) {
-        for page in self.pages.iter_mut().filter(|page| page.highest >= shift.from && page.lowest <= page.highest) {
-            if page.lowest >= shift.from {
+        for &number in &self.filled {
+            let page = &mut self.pages[number];
+            if page.highest < shift.from || page.highest < page.lowest {
+                continue;
+            } else if page.lowest >= shift.from {
                 for offset in [&mut page.base, &mut page.lowest, &mut page.highest] {
                     *offset = offset.wrapping_add(shift.by);
                 }
@@ -99,40 +105,67 @@ impl Spans {
         }
     }
 
+    /// Each with the index of its first op.
+    fn filled_pages(&self) -> impl Iterator<Item = (usize, &Page)> {
+        self.filled.iter().map(|&number| (number * PAGE, &self.pages[number]))
+    }
+
+    pub fn page_count(&self) -> usize {
+        self.filled.len()
+    }
+
     /// The op that starts last, among those that start at or before `offset`.
     pub fn last_starting_by(&self, offset: u32) -> Option<OpId> {
-        let mut best: Option<(u32, usize)> = None;
-        for (number, page) in self.pages.iter().enumerate().rev() {
-            if page.lowest > offset || best.is_some_and(|(start, _)| start > page.highest) {
-                continue;
-            }
-            for (slot, span) in page.spans.iter().enumerate().filter(|(_, span)| span.is_set()) {
-                let start = span.range.start.wrapping_add(page.base);
-                if start <= offset {
-                    best = best.max(Some((start, number * PAGE + slot)));
-                }
-            }
+        let last_in = |(first, page): (usize, &Page)| page.starts(first).filter(|&(start, _)| start <= offset).max();
+        let started = || self.filled_pages().filter(|(_, page)| page.lowest <= offset);
+        // The page that starts last nearly always has the op, and then rules out most others.
+        let likely = started().max_by_key(|(_, page)| page.lowest)?;
+        let found = last_in(likely);
+        let may_beat = |page: &Page| found.is_none_or(|(start, _)| start <= page.highest);
+        let others = started().filter(|&(first, page)| first != likely.0 && may_beat(page));
+        others.map(last_in).fold(found, Option::max).map(|(_, op)| op)
+    }
+
+    /// As [`Spans::last_starting_by`] for each of `offsets`, which are in order.
+    pub fn last_starting_by_each(&self, offsets: &[u32]) -> Vec<Option<OpId>> {
+        // A search costs a look at every page, which is more than listing the ops in this many bytes does.
+        let near = 4 * (PAGE + self.page_count()) as u32;
+        let mut found = Vec::with_capacity(offsets.len());
+        for run in offsets.chunk_by(|offset, next| next - offset < near) {
+            let (first, between) = (self.last_starting_by(run[0]), TextRange::new(run[0], run[run.len() - 1]));
+            let starts = if between.is_empty() { Vec::new() } else { self.starting_in(between) };
+            let started = |&offset: &u32| &starts[..starts.partition_point(|&(start, _)| start <= offset)];
+            found.extend(run.iter().map(|offset| started(offset).last().map(|&(_, op)| op).or(first)));
         }
-        best.map(|(_, index)| OpId::from_index(index))
+        found
     }
 
     /// In text order.
     pub fn starting_in(&self, range: TextRange) -> Vec<(u32, OpId)> {
-        let pages = self.pages.iter().enumerate();
-        let pages = pages.filter(|(_, page)| page.lowest <= range.end && range.start <= page.highest);
-        let ops = pages.flat_map(|(number, page)| (number * PAGE..).take(page.spans.len()).map(OpId::from_index));
-        let starts = ops.filter_map(|op| Some((self.get(op)?.range.start, op)));
-        let mut starts: Vec<_> = starts.filter(|&(start, _)| range.touches(start)).collect();
+        let pages = self.filled_pages().filter(|(_, page)| page.lowest <= range.end && range.start <= page.highest);
+        let mut starts = Vec::new();
+        for (first, page) in pages {
+            starts.extend(page.starts(first).filter(|&(start, _)| range.touches(start)));
+        }
         starts.sort();
         starts
     }
 
-    pub fn join(&mut self, fork: Self) {
+    pub fn join(&mut self, mut fork: Self) {
         if self.pages.len() < fork.pages.len() {
             self.pages.resize_with(fork.pages.len(), Page::default);
         }
-        for (ours, theirs) in self.pages.iter_mut().zip(fork.pages).filter(|(_, theirs)| !theirs.spans.is_empty()) {
-            *ours = theirs;
+        for number in fork.filled {
+            self.pages[number] = std::mem::take(&mut fork.pages[number]);
+            self.filled.push(number);
         }
+    }
+}
+
+impl Page {
+    /// `first` is the index of its first op.
+    fn starts(&self, first: usize) -> impl Iterator<Item = (u32, OpId)> {
+        let set = self.spans.iter().zip(first..).filter(|(span, _)| span.is_set());
+        set.map(|(span, index)| (span.range.start.wrapping_add(self.base), OpId::from_index(index)))
     }
 }

@@ -49,7 +49,7 @@ fn check_rare_parts(op: Op<'_>) {
         let range = TextRange::at(ir.start_of(op.id) + successor.offset, name.len());
         view.push(Diagnostic::new(Rule::UndefinedBlock, range, format!("reference to an undefined block '{name}'")));
     }
-    if let Some(alias) = ir.defined_alias(op.id)
+    if let Some((alias, _)) = op.data().alias()
         && let Some(first) = ir.alias_definition(alias).filter(|&first| first != op.id)
     {
         let (sigil, name) = alias.text(cx).split_at(1);

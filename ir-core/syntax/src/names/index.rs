@@ -1,10 +1,11 @@
 //! Keeping names bound while ops come and go. Only the names that an edit defines or uses are looked at.
 
-use ir::{BlockId, Context, Diagnostic, Ir, Name, OpFlags, OpId, Owner, Rule, Type, ValueId};
+use ir::{BlockId, Context, Diagnostic, Ir, Name, OpFlags, OpId, Owner, RegionId, Rule, Type, ValueId};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::binder::{Binder, Scope};
+use super::focus::Focus;
 use super::groups::{group_of, starts_group};
 use crate::is_unit;
 
@@ -148,9 +149,13 @@ impl Names {
 
     /// Binds all that the calls of `remove` and `add` have left open, and the operands of `unbound`. Returns the ops
     /// whose operands, or whose values' users or redefinitions, have changed, and how many bindings were looked at.
-    pub fn resolve(&mut self, ir: &mut Ir, unbound: Vec<OpId>) -> (Vec<OpId>, usize) {
+    /// `within` is a region that holds all that was removed and added.
+    pub fn resolve(&mut self, ir: &mut Ir, unbound: Vec<OpId>, within: Option<RegionId>) -> (Vec<OpId>, usize) {
         self.unbound.extend(unbound);
-        let mut events = self.events(ir);
+        let is_in_unit =
+            |&region: &RegionId| ir[region].parent().is_some_and(|op| self.unit_of_operands(ir, op) != ir.root());
+        let focus = within.filter(is_in_unit).and_then(|region| Focus::on(ir, region));
+        let mut events = self.events(ir, focus.as_ref());
         events.sort_unstable();
         let (mut binder, mut touched) = (Binder::default(), Vec::new());
         for events in events.chunk_by(|a, b| a.unit == b.unit) {
@@ -162,6 +167,10 @@ impl Names {
                     What::Definition { value, .. } => {
                         let redefined = ir[value].redefines;
                         binder.define(ir, value, event.position, Scope::of_block(ir, defining_block(ir, value)));
+                        if event.unit != ir.root() && focus.as_ref().is_some_and(|it| !it.holds(event.position)) {
+                            // What it redefines has not changed, and may have been left out.
+                            ir[value].redefines = redefined;
+                        }
                         touched.extend(ir.value_holder(value).filter(|_| ir[value].redefines != redefined));
                     }
                 }
@@ -194,15 +203,18 @@ impl Names {
     }
 
     /// The uses to bind, and every definition that they could bind to.
-    fn events(&mut self, ir: &mut Ir) -> Vec<Event> {
+    fn events(&mut self, ir: &mut Ir, focus: Option<&Focus>) -> Vec<Event> {
         let (root, changed) = (ir.root(), self.changed_names(ir));
         let mut uses: FxHashSet<(OpId, usize)> = FxHashSet::default();
         let mut candidates = std::mem::take(&mut self.unbound);
         for key in &changed {
             candidates.extend(self.undefined.get(key).into_iter().flat_map(|&value| ir.take_uses(value, None)));
-            for &first in self.definitions(ir, key.0).get(&key.1).into_iter().flatten() {
+            let focus = focus.filter(|_| !self.outer.contains_key(&key.1));
+            for first in self.namesakes(ir, *key, focus) {
+                let defined = definition_place(ir, first).map_or(0, |(position, ..)| position);
+                let is_concerned = |user: &&OpId| focus.is_none_or(|it| it.may_rebind(ir.range(**user).end, defined));
                 for value in group_of(ir, first) {
-                    for &user in ir[value].users() {
+                    for &user in ir[value].users().iter().filter(is_concerned) {
                         let operands = ir[user].operands().iter().enumerate();
                         uses.extend(
                             operands.filter(|(_, operand)| operand.value == Some(value)).map(|(at, _)| (user, at)),
@@ -231,11 +243,16 @@ impl Names {
         }
         self.add_in_every_unit(ir, &wanted_everywhere, &mut wanted);
         for (unit, name) in wanted {
-            let shared = if self.outer.contains_key(&name) { root } else { unit };
-            let values = self.definitions(ir, unit).get(&name).into_iter().flatten();
-            events.extend(values.filter_map(|&value| definition_event(ir, shared, value)));
+            let (shared, focus) = if self.outer.contains_key(&name) { (root, None) } else { (unit, focus) };
+            let values = self.namesakes(ir, (unit, name), focus).into_iter();
+            events.extend(values.filter_map(|value| definition_event(ir, shared, value)));
         }
         events
+    }
+
+    fn namesakes(&mut self, ir: &Ir, (unit, name): UnitName, focus: Option<&Focus>) -> Vec<ValueId> {
+        let all = self.definitions(ir, unit).get(&name).map_or(&[][..], |values| values);
+        focus.map_or_else(|| all.to_vec(), |focus| focus.definitions(ir, all))
     }
 
     /// A change to a name that is or was defined outside units counts for every unit.
@@ -323,14 +340,15 @@ fn list_definitions(ir: &Ir, unit: OpId) -> Definitions {
     definitions
 }
 
-fn defining_block(ir: &Ir, value: ValueId) -> Option<BlockId> {
+pub(super) fn defining_block(ir: &Ir, value: ValueId) -> Option<BlockId> {
     match ir[value].owner {
         Owner::Argument(block) => Some(block),
         _ => ir[ir.value_holder(value)?].parent(),
     }
 }
 
-fn definition_event(ir: &Ir, unit: OpId, value: ValueId) -> Option<Event> {
+/// Sorts as the [`Event`] of the definition does.
+pub(super) fn definition_place(ir: &Ir, value: ValueId) -> Option<(u32, u32, u32)> {
     let range = ir.span(ir.value_holder(value)?)?.range;
     let (position, size) = match ir[value].owner {
         Owner::Result(_) => (range.end, range.len()),
@@ -339,5 +357,10 @@ fn definition_event(ir: &Ir, unit: OpId, value: ValueId) -> Option<Event> {
         Owner::Argument(block) => (range.start + ir[block].start, u32::MAX - 1),
         _ => (range.start, u32::MAX),
     };
-    Some(Event { unit, position, size, what: What::Definition { offset: ir[value].index, value } })
+    Some((position, size, ir[value].index))
+}
+
+fn definition_event(ir: &Ir, unit: OpId, value: ValueId) -> Option<Event> {
+    let (position, size, offset) = definition_place(ir, value)?;
+    Some(Event { unit, position, size, what: What::Definition { offset, value } })
 }

@@ -7,6 +7,7 @@
 
 mod binder;
 mod check;
+mod focus;
 mod groups;
 mod index;
 

@@ -24,7 +24,7 @@ impl<'a> Source<'a> {
 
     /// Both count from 1, and columns count characters.
     pub fn line_and_column(&self, offset: u32) -> (u32, u32) {
-        let position = Positions { text: &self.text, encoding: Encoding::Utf32 }.position(offset);
+        let position = Positions::new(&self.text, Encoding::Utf32).position(offset);
         (position.line + 1, position.character + 1)
     }
 }

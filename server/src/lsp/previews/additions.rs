@@ -68,9 +68,9 @@ impl Server {
 pub fn add_lenses(server: &Server, params: &CodeLensParams) -> Option<Addition<Option<Vec<CodeLens>>>> {
     let uri = params.text_document.uri.clone();
     server.of_pipeline(&params.text_document.uri, move |lenses: &mut Option<Vec<_>>, live, _| {
-        let (context, lenses) = (&live.context, lenses.get_or_insert_default());
+        let (client, positions, lenses) = (live.context.client, live.positions(), lenses.get_or_insert_default());
         let ours = ide::previews::lenses(&live.cache);
-        lenses.extend(ours.map(|lens| lenses::to_lsp(context.client, &uri, live.positions(), lens)));
+        lenses.extend(ours.map(|lens| lenses::to_lsp(client, &uri, &positions, lens)));
         Ok(())
     })
 }
@@ -80,8 +80,8 @@ pub fn add_casts(server: &Server, params: &InlayHintParams) -> Option<Addition<O
     server.of_pipeline(&params.text_document.uri, move |hints: &mut Option<Vec<InlayHint>>, live, is_cancelled| {
         let range = live.positions().text_range(range);
         let casts = live.cache.casts_in(live.document.analysis(), range, is_cancelled)?;
-        let hints = hints.get_or_insert_default();
-        hints.extend(casts.into_iter().map(|it| inlay_hints::to_lsp(live.positions(), ide::previews::cast_hint(it))));
+        let (hints, positions) = (hints.get_or_insert_default(), live.positions());
+        hints.extend(casts.into_iter().map(|it| inlay_hints::to_lsp(&positions, ide::previews::cast_hint(it))));
         hints.sort_by_key(|hint| (hint.position.line, hint.position.character));
         Ok(())
     })
