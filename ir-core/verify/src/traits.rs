@@ -33,26 +33,32 @@ pub(crate) fn of_types(name: &str) -> Option<Hook> {
 
 /// Whether a trait or interface is known to check nothing, or nothing beyond what is checked on every op.
 pub(crate) fn has_no_verifier(name: &str) -> bool {
-    const NAMES: &str = "AffineScope AlignmentAttrOpInterface AlwaysSpeculatableImplTrait ArgAndResultAttrsOpInterface \
-        ArithFastMathInterface ArithIntegerOverflowFlagsInterface ArithRoundingModeInterface AutomaticAllocationScope \
-        AnchorLayoutInterface AsyncOpInterface BasicPtxBuilderInterface \
-        BufferizableOpInterface BytecodeOpInterface CallOpInterface CallableOpInterface ConditionallySpeculatable \
-        ConstantLike DerivedAttributeOpInterface DestructurableAccessorOpInterface DestructurableAllocationOpInterface \
-        DisjointFlagInterface DistinctObjectsTrait ExactFlagInterface FPExceptionBehaviorOpInterface \
-        FastmathFlagsInterface HasDefaultDLTIDataLayout HasOnlyGraphRegion HasParallelRegion HasRecursiveMemoryEffects \
-        InferIntRangeInterface InferShapedTypeOpAdaptor InferShapedTypeOpInterface InferStridedMetadataOpInterface \
-        InferTypeOpAdaptor IntegerOverflowFlagsInterface IsCommutative IsIdempotent IsInvolution IsIsolatedFromAbove \
-        MemRefsNormalizable MemoryEffectOpInterface MemorySpaceCastConsumerOpInterface NoTerminator NonNegFlagInterface \
-        OneToOneIntrinsicOpInterface OpAsmOpInterface ParallelCombiningOpInterface PromotableAllocationOpInterface \
-        PromotableMemOpInterface PromotableOpInterface RecursivelySpeculatableImplTrait \
-        RegionBranchTerminatorOpInterface RegionKindInterface ReifyRankedShapedTypeOpInterface ReturnLike \
-        RoundingModeOpInterface SafeMemorySlotAccessOpInterface Scalarizable SelectLikeOpInterface Tensorizable \
-        AMXIntrinsicOp X86IntrinsicOp \
-        TilingInterface VectorUnrollOpInterface Vectorizable ViewLikeOpInterface";
-    const SPIRV: &str = "ExplicitLodOpInterface FetchOpInterface ImplicitLodOpInterface QueryCapabilityInterface \
-        QueryExtensionInterface QueryMaxVersionInterface QueryMinVersionInterface SamplingOpInterface SignedOp \
-        UnsignedOp UsableInSpecConstantOp";
-    NAMES.split_ascii_whitespace().chain(SPIRV.split_ascii_whitespace()).any(|known| known == name)
+    #[rustfmt::skip]
+    const NAMES: &[&str] = &[
+        "AMXIntrinsicOp", "AffineScope", "AlignmentAttrOpInterface", "AlwaysSpeculatableImplTrait",
+        "AnchorLayoutInterface", "ArgAndResultAttrsOpInterface", "ArithFastMathInterface",
+        "ArithIntegerOverflowFlagsInterface", "ArithRoundingModeInterface", "AsyncOpInterface",
+        "AutomaticAllocationScope", "BasicPtxBuilderInterface", "BufferizableOpInterface", "BytecodeOpInterface",
+        "CallOpInterface", "CallableOpInterface", "ConditionallySpeculatable", "ConstantLike",
+        "DerivedAttributeOpInterface", "DestructurableAccessorOpInterface", "DestructurableAllocationOpInterface",
+        "DisjointFlagInterface", "DistinctObjectsTrait", "ExactFlagInterface", "FPExceptionBehaviorOpInterface",
+        "FastmathFlagsInterface", "HasDefaultDLTIDataLayout", "HasOnlyGraphRegion", "HasParallelRegion",
+        "HasRecursiveMemoryEffects", "InferIntRangeInterface", "InferShapedTypeOpAdaptor", "InferShapedTypeOpInterface",
+        "InferStridedMetadataOpInterface", "InferTypeOpAdaptor", "IntegerOverflowFlagsInterface", "IsCommutative",
+        "IsIdempotent", "IsInvolution", "IsIsolatedFromAbove", "MemRefsNormalizable", "MemoryEffectOpInterface",
+        "MemorySpaceCastConsumerOpInterface", "NoTerminator", "NonNegFlagInterface", "OneToOneIntrinsicOpInterface",
+        "OpAsmOpInterface", "ParallelCombiningOpInterface", "PromotableAllocationOpInterface",
+        "PromotableMemOpInterface", "PromotableOpInterface", "RecursivelySpeculatableImplTrait",
+        "RegionBranchTerminatorOpInterface", "RegionKindInterface", "ReifyRankedShapedTypeOpInterface", "ReturnLike",
+        "RoundingModeOpInterface", "SafeMemorySlotAccessOpInterface", "Scalarizable", "SelectLikeOpInterface",
+        "Tensorizable", "TilingInterface", "VectorUnrollOpInterface", "Vectorizable", "ViewLikeOpInterface",
+        "X86IntrinsicOp",
+        // Those of SPIR-V.
+        "ExplicitLodOpInterface", "FetchOpInterface", "ImplicitLodOpInterface", "QueryCapabilityInterface",
+        "QueryExtensionInterface", "QueryMaxVersionInterface", "QueryMinVersionInterface", "SamplingOpInterface",
+        "SignedOp", "UnsignedOp", "UsableInSpecConstantOp",
+    ];
+    NAMES.contains(&name)
 }
 
 /// A dialect's type may be shaped or a float by an interface. Those that we cannot see into make the view unsure.

@@ -1,7 +1,7 @@
 //! The runs of lines that an editor can fold away.
 
 use document::{Document, Lines};
-use ir::{OpId, OpName, RegionId, TextRange};
+use ir::{OpName, RegionId, TextRange};
 use ropey::Rope;
 
 use super::code::Code;
@@ -12,6 +12,12 @@ pub struct Fold {
     pub first_line: u32,
     pub last_line: u32,
     pub kind: FoldKind,
+}
+
+impl Fold {
+    fn new(first_line: u32, last_line: u32, kind: FoldKind) -> Option<Self> {
+        (first_line < last_line).then_some(Self { first_line, last_line, kind })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,17 +42,16 @@ pub fn folds(document: &Document, most: usize) -> Vec<Fold> {
     for code in sections.clone().skip(1) {
         folds.add(code, TextRange::new(0, code.whole().end.saturating_sub(1)), FoldKind::Section);
     }
-    let mut regions = Vec::new();
+    let mut of_regions = Vec::new();
     for code in sections.clone() {
-        let place = |op: OpId| (code.ir.ancestors(op).count(), code.in_file(code.op_range(op)).start);
-        regions.extend(code.ir.all_regions().map(|(region, op)| (place(op), region, code)));
-    }
-    regions.sort_unstable_by_key(|&(place, region, _)| (place, region));
-    for (_, region, code) in regions {
-        if folds.found.len() < most {
-            folds.add_region(code, region);
+        for (region, op) in code.ir.all_regions() {
+            of_regions.extend(folds.of_region(code, region).map(|fold| (fold, code.ir, op)));
         }
     }
+    if folds.found.len() + of_regions.len() > most {
+        of_regions.sort_by_cached_key(|(fold, ir, op)| (ir.ancestors(*op).count(), fold.first_line));
+    }
+    folds.found.extend(of_regions.into_iter().map(|(fold, ..)| fold));
     for code in sections {
         if folds.found.len() < most {
             folds.add_definitions(code);
@@ -63,24 +68,20 @@ impl Folds<'_> {
         self.lines.number(code.in_file(TextRange::empty(offset)).start) as u32
     }
 
-    fn add_lines(&mut self, first_line: u32, last_line: u32, kind: FoldKind) {
-        self.found.extend((first_line < last_line).then_some(Fold { first_line, last_line, kind }));
-    }
-
     fn add(&mut self, code: Code<'_>, range: TextRange, kind: FoldKind) {
-        let (first, last) = (self.line(code, range.start), self.line(code, range.end));
-        self.add_lines(first, last, kind);
+        let fold = Fold::new(self.line(code, range.start), self.line(code, range.end), kind);
+        self.found.extend(fold);
     }
 
     /// The line of the `}` or of the next label stays visible.
-    fn add_region(&mut self, code: Code<'_>, region: RegionId) {
+    fn of_region(&mut self, code: Code<'_>, region: RegionId) -> impl Iterator<Item = Fold> {
         let (ir, data) = (code.ir, &code.ir[region]);
         let braces = data.braces.zip(data.parent()).map(|(braces, op)| braces.moved(ir.start_of(op)));
-        let labelled = data.blocks().iter().filter(|&&block| ir[block].label != ir::Name::EMPTY);
-        for range in braces.into_iter().chain(labelled.filter_map(|&block| code.block_range(block))) {
-            let (first, end) = (self.line(code, range.start), self.line(code, range.end));
-            self.add_lines(first, end.saturating_sub(1), FoldKind::Code);
-        }
+        let labelled = data.blocks().iter().filter(move |&&block| ir[block].label != ir::Name::EMPTY);
+        let ranges = braces.into_iter().chain(labelled.filter_map(move |&block| code.block_range(block)));
+        ranges.filter_map(move |range| {
+            Fold::new(self.line(code, range.start), self.line(code, range.end).saturating_sub(1), FoldKind::Code)
+        })
     }
 
     /// A run of aliases, or a `{-# #-}` block.
@@ -105,7 +106,7 @@ impl Folds<'_> {
             Some(line) != marker && bytes.find(|byte| !matches!(byte, b' ' | b'\t')) == Some(b'/')
         });
         for run in lines.chunk_by(|line, next| line + 1 == *next) {
-            self.add_lines(run[0], run[run.len() - 1], FoldKind::Comment);
+            self.found.extend(Fold::new(run[0], run[run.len() - 1], FoldKind::Comment));
         }
     }
 }

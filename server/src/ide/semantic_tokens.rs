@@ -155,7 +155,7 @@ fn classify(
         out.extend((!bytes.is_empty()).then_some(SemanticToken { bytes, class, is_definition }));
     }
     let end = lexed.last().map_or(0, |token| token.range.end as usize);
-    let comment = line[end..].find("//").map(|start| end + start..line.len());
+    let comment = line[end..].find('/').map(|start| end + start..line.len());
     out.extend(comment.map(|bytes| SemanticToken { bytes, class: TokenClass::Comment, is_definition: false }));
 }
 

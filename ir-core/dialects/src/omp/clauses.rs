@@ -28,8 +28,10 @@ pub const ARGUMENT_CLAUSES: [ArgumentClause; 9] = [
 
 /// The operands called `name`. An op that has no such operands in its spec has none.
 pub fn variables<'a>(op: Op<'a>, name: &str) -> ir::Values<'a> {
-    let group = op.spec().and_then(|spec| spec.operand_index(name));
-    op.operands().narrowed(group.map_or(Some(0..0), |group| op.operand_segment(group)))
+    let operands = op.operands();
+    // Most constructs have no clause with a value.
+    let group = op.spec().filter(|_| !operands.is_empty()).and_then(|spec| spec.operand_index(name));
+    operands.narrowed(group.map_or(Some(0..0), |group| op.operand_segment(group)))
 }
 
 /// How many entry arguments each of [`ARGUMENT_CLAUSES`] takes.

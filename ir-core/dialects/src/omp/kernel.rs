@@ -122,7 +122,8 @@ fn only_construct(outer: Op<'_>) -> Result<Op<'_>, Obstacle<'_>> {
 }
 
 fn runs_once(op: Op<'_>) -> Result<Op<'_>, Obstacle<'_>> {
-    let Some(block) = op.block() else { return Ok(op) };
+    let branches = |block: &Block<'_>| !block.is_entry() || block.successors().next().is_some();
+    let Some(block) = op.block().filter(branches) else { return Ok(op) };
     if reaches(block.successors(), block, |reached| reached == block) {
         return Err(Obstacle { op, reason: "is in a control-flow cycle" });
     }

@@ -46,6 +46,12 @@ impl Command {
     }
 }
 
+fn is_other_flag(name: &str) -> bool {
+    let is_line =
+        |at: usize| (at == 0 || OTHER_FLAGS[..at].ends_with('\n')) && OTHER_FLAGS[at..].lines().next() == Some(name);
+    memchr::memmem::find_iter(OTHER_FLAGS.as_bytes(), name).any(is_line)
+}
+
 fn fault<'a>(mention: &PassMention, passes: impl Fn() -> &'a Passes) -> Option<Diagnostic> {
     let PassMention { part, name, range } = mention;
     if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || name.contains('%') {
@@ -55,7 +61,7 @@ fn fault<'a>(mention: &PassMention, passes: impl Fn() -> &'a Passes) -> Option<D
         // Which test passes and debugging flags there are depends on the build.
         PassPart::Flag | PassPart::Pass if name.contains("test") || name.starts_with("debug") => return None,
         PassPart::Flag | PassPart::Pass => {
-            if OTHER_FLAGS.lines().any(|flag| flag == name) || passes().spec(name).is_some() {
+            if is_other_flag(name) || passes().spec(name).is_some() {
                 return None;
             }
             let (kind, flags) = if *part == PassPart::Flag { ("flag", OTHER_FLAGS) } else { ("pass pipeline", "") };

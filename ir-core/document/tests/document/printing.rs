@@ -26,3 +26,23 @@ module {
     let printed = syntax::print(cx, &toolkit().syntax, ir, ir.root(), PrintOptions::default());
     assert_eq!(printed.unwrap().trim_end(), text);
 }
+
+#[test]
+fn threads_print_a_long_block_as_one_thread_does() {
+    let expression =
+        "%a = emitc.expression %x : (i32) -> i32 { %s = add %x, %x : (i32, i32) -> i32 \n yield %s : i32 }";
+    let function = |n| format!("func.func @f{n}(%x: i32) -> i32 {{ {expression}\n return %a : i32 }}\n");
+    let text: String = (0..600).map(function).collect();
+    let analysis = crate::analyse(&text);
+    assert_eq!(analysis.diagnostics(), []);
+    let (section, syntax) = (&analysis.sections()[0], &analysis.toolkit().syntax);
+    for generic in [false, true] {
+        let print = || {
+            let options = syntax::PrintOptions { generic, ..Default::default() };
+            let printed = syntax::print_with_ranges(section.cx(), syntax, section.ir(), section.ir().root(), options);
+            printed.map(|it| (it.text, it.ranges)).unwrap()
+        };
+        // A thread of the pool shares nothing out.
+        assert!(print() == rayon::scope(|_| print()));
+    }
+}

@@ -99,10 +99,12 @@ impl<'a> Block<'a> {
         self.arguments().map(Value::ty)
     }
 
+    #[inline]
     pub fn ops(self) -> impl Iterator<Item = Op<'a>> + Clone {
         self.follow(self.view.ir[self.id].first(), OpData::next)
     }
 
+    #[inline]
     pub fn last(self) -> Option<Op<'a>> {
         self.follow(self.view.ir[self.id].last(), OpData::previous).next()
     }
@@ -112,10 +114,11 @@ impl<'a> Block<'a> {
         self.last().filter(|op| op.might_have(Traits::TERMINATOR))
     }
 
+    #[inline]
     pub(super) fn follow(
         self,
         first: Option<OpId>,
-        step: fn(&OpData) -> Option<OpId>,
+        step: impl Fn(&OpData) -> Option<OpId> + Copy,
     ) -> impl Iterator<Item = Op<'a>> + Clone {
         let ir = self.view.ir;
         if let Some(owner) = ir.block_owner(self.id) {

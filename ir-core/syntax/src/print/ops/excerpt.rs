@@ -3,7 +3,7 @@
 use ir::{Attr, Context, Ir, Name, Op, OpId, Owner, Value, ValueId, View};
 use rustc_hash::FxHashMap;
 
-use super::{Numbering, Printer};
+use super::Printer;
 use crate::Syntax;
 
 /// What stands for an op inside the one that is printed. Without a text, that op is printed too.
@@ -31,7 +31,7 @@ pub(super) struct FreshNames {
 /// The op from its name on, without its location. Unset if that would not be the same op.
 pub fn print_excerpt(cx: &Context, syntax: &Syntax, ir: &Ir, op: OpId, excerpt: Excerpt<'_>) -> Option<String> {
     let view = View::new(cx, ir);
-    let mut printer = Printer::new(cx, syntax, excerpt.generic, Numbering::default(), None);
+    let mut printer = Printer::new(cx, syntax, excerpt.generic, Default::default(), None);
     (printer.indent, printer.default_dialect) = (excerpt.indent, excerpt.default_dialect);
     printer.excerpt = Some((excerpt, FreshNames::default()));
     for &(name, value) in excerpt.aliases {

@@ -4,8 +4,11 @@
 mod excerpt;
 mod generic;
 mod numbering;
+mod parallel;
 mod pieces;
 mod regions;
+
+use std::sync::Arc;
 
 pub use excerpt::{Excerpt, print_excerpt};
 use ir::{Attr, Context, Ir, Op, OpId, OpName, TextRange, Type, View};
@@ -62,7 +65,7 @@ fn run<'a>(
     let op = if op == ir.root() { ir.top_module() } else { op };
     refuse_guesses(view, op)?;
     let numbering = Numbering::new(view, syntax, op, options.generic, options.taken);
-    let mut printer = Printer::new(cx, syntax, options.generic, numbering, ranges);
+    let mut printer = Printer::new(cx, syntax, options.generic, numbering.into(), ranges);
     let ends = ir.ops_in(ir.root_block()).filter_map(|op| Some(ir.span(op)?.range.end));
     printer.room = crate::most_printed(ends.max().unwrap_or(0));
     crate::exactly(printer.room, || printer.operation(view.op(op))).map_err(|error| error.to_string())?;
@@ -98,7 +101,8 @@ pub struct Printer<'a> {
     room: usize,
     indent: usize,
     default_dialect: Option<&'a str>,
-    numbering: Numbering,
+    /// Threads share it.
+    numbering: Arc<Numbering>,
     /// If set, it gives the names, in place of `numbering`.
     excerpt: Option<(Excerpt<'a>, excerpt::FreshNames)>,
     ranges: Option<Vec<(OpId, TextRange)>>,
@@ -109,6 +113,8 @@ pub struct Printer<'a> {
     /// By op and by the attribute's place in its spec.
     defaults: FxHashMap<(OpName, usize), Attr>,
     has_unknown: bool,
+    /// Whether threads may print the ops of a long block.
+    may_share: bool,
 }
 
 impl<'a> Printer<'a> {
@@ -116,7 +122,7 @@ impl<'a> Printer<'a> {
         cx: &'a Context,
         syntax: &'a Syntax,
         is_generic: bool,
-        numbering: Numbering,
+        numbering: Arc<Numbering>,
         ranges: Option<Vec<(OpId, TextRange)>>,
     ) -> Self {
         Self {
@@ -135,6 +141,8 @@ impl<'a> Printer<'a> {
             attrs: FxHashMap::default(),
             defaults: FxHashMap::default(),
             has_unknown: false,
+            // A thread of the pool takes on other jobs while it waits, and those would print within its budget.
+            may_share: rayon::current_thread_index().is_none(),
         }
     }
 

@@ -33,7 +33,7 @@ pub struct Numbers {
     pub arguments: u32,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Numbering {
     /// In generic form, those that were taken at the end.
     pub taken: Numbers,

@@ -83,8 +83,8 @@ impl<'a> Printer<'a> {
         let can_serve =
             block.argument_types().eq(operands.types()) && { operands }.all(|operand| seen.insert(operand.id));
         (can_serve && self.excerpt.is_none()).then(|| {
-            let pairs = operands.zip(block.arguments());
-            pairs.for_each(|(operand, argument)| self.numbering.copy_label(operand.id.index(), argument.id.index()));
+            let (pairs, numbering) = (operands.zip(block.arguments()), std::sync::Arc::make_mut(&mut self.numbering));
+            pairs.for_each(|(operand, argument)| numbering.copy_label(operand.id.index(), argument.id.index()));
         })
     }
 

@@ -59,13 +59,7 @@ impl<'a> Printer<'a> {
             }
             let is_last = number + 1 == region.blocks().len();
             let ops = block.ops().filter(|&op| !(is_last && style.elides(op)));
-            let print = |out: &mut Self| {
-                for op in ops {
-                    out.newline();
-                    out.operation(op);
-                }
-            };
-            stacker::maybe_grow(256 << 10, 4 << 20, || self.indented(print));
+            stacker::maybe_grow(256 << 10, 4 << 20, || self.indented(|out| out.lines(ops)));
         }
         self.newline();
         self.text("}");
