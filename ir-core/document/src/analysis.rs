@@ -19,7 +19,7 @@ use crate::{Expectation, FileCheck, Section, SectionKind, Settings, Work, charac
 pub const MAX_FILE_SIZE: usize = 2 << 30;
 
 /// Below this many bytes, waking other threads costs more than it saves.
-pub(crate) const PARALLEL_FROM: usize = 48 << 10;
+pub const PARALLEL_FROM: usize = 48 << 10;
 
 pub struct Analysis {
     environment: Environment,

@@ -21,7 +21,7 @@ mod text;
 
 use std::sync::{Arc, OnceLock};
 
-pub use analysis::{Analysis, MAX_FILE_SIZE, map_unchecked_sections};
+pub use analysis::{Analysis, MAX_FILE_SIZE, PARALLEL_FROM, map_unchecked_sections};
 use dialects::Toolkit;
 pub use dumps::{Banner, Dump, Dumps, Findings, Outcome, SectionKind, check_dumps};
 use ir::TextRange;
@@ -50,7 +50,7 @@ impl Document {
     pub fn new(toolkit: Arc<Toolkit>, settings: Settings, text: &str) -> Self {
         let (rope, analysis) = (|| Rope::from_str(text), || Analysis::new(toolkit, settings, text));
         let (analysis, text) =
-            if text.len() < analysis::PARALLEL_FROM { (analysis(), rope()) } else { rayon::join(analysis, rope) };
+            if text.len() < PARALLEL_FROM { (analysis(), rope()) } else { rayon::join(analysis, rope) };
         Self { text, analysis, symbol_mentions: OnceLock::new() }
     }
 

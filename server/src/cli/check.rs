@@ -96,6 +96,7 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
     let is_alone = files.len() == 1;
     if is_alone {
         checker.workspace.care = Care::Quick;
+        files.iter().flatten().for_each(|path| join_the_pool(path));
     }
     // It is drawn only on a terminal.
     let progress = if is_alone { ProgressBar::hidden() } else { ProgressBar::new(files.len() as u64) };
@@ -124,6 +125,14 @@ pub fn run(mut workspace: Workspace, args: CheckArgs) -> Result<Status, Failure>
         crate::stderr::write_line(&summary(checked.len(), &all));
     }
     Ok(status)
+}
+
+/// This thread would only wait for the others, and it has the memory that they would first have to get.
+fn join_the_pool(path: &Path) {
+    if path.metadata().is_ok_and(|file| file.len() >= document::PARALLEL_FROM as u64) {
+        // It fails only if the pool has started, which serves as well.
+        let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+    }
 }
 
 impl Checker {
