@@ -68,3 +68,17 @@ fn deltas_add_up_to_the_full_tokens_and_stay_small() {
         assert_eq!(integers(&unknown["data"]), data);
     }
 }
+
+#[test]
+fn a_delta_in_a_long_file_reads_only_the_lines_near_the_edit() {
+    let uses: String = (0..5000).map(|n| format!("  %{n} = arith.addi %a, %a : i32\n")).collect();
+    let mut client = Client::start();
+    client.open(&format!("func.func @f(%a: i32) {{\n{uses}  return\n}}\n"));
+    let full = client.ask_document("semanticTokens/full", json!({}));
+    assert_eq!(integers(&full["data"]).len(), 5 * (5 * 5000 + 5));
+    // Every use is now of no argument, so each line that is read again differs.
+    client.replace("(%a:", "(%b:");
+    let delta = client.ask_document("semanticTokens/full/delta", json!({"previousResultId": full["resultId"]}));
+    let lines = integers(&delta["edits"][0]["data"]).len() / (5 * 5);
+    assert!((1..100).contains(&lines), "{lines}");
+}

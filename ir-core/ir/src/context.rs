@@ -1,12 +1,13 @@
 //! The interned data of one section. Ids are only meaningful with the context that made them.
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
 
 use crate::intern::Interner;
-use crate::{Attr, AttrKind, Registry, Type, TypeKind};
+use crate::{Attr, AttrKind, DefName, Registry, Type, TypeKind};
 
 /// An interned identifier: the name of an attribute, a value (with its `%`), a block or an alias.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -82,6 +83,8 @@ pub struct Context {
     /// Locations are a family, as one thread usually reads all of their aliases.
     pub(crate) attrs: Interner<AttrKind, 2>,
     declarations: Mutex<Declarations>,
+    /// The latest types that a dialect has accepted, each with the id of what it asked.
+    accepted: [AtomicU64; 32],
 }
 
 #[derive(Default)]
@@ -99,6 +102,7 @@ impl Context {
             types: Interner::default(),
             attrs: Interner::default(),
             declarations: Mutex::default(),
+            accepted: Default::default(),
         };
         for name in Name::FIXED {
             cx.name(name);
@@ -124,6 +128,21 @@ impl Context {
     /// How many names, types and attributes it holds.
     pub fn size(&self) -> usize {
         self.names.len() + self.types.len() + self.attrs.len()
+    }
+
+    /// Notes that `ty` has passed the test which `user` makes of the types in it, and always will. It may be forgotten.
+    pub fn accept(&self, user: DefName, ty: Type) {
+        let (slot, entry) = self.accepted_entry(user, ty);
+        slot.store(entry, Ordering::Relaxed);
+    }
+
+    pub fn has_accepted(&self, user: DefName, ty: Type) -> bool {
+        let (slot, entry) = self.accepted_entry(user, ty);
+        slot.load(Ordering::Relaxed) == entry
+    }
+
+    fn accepted_entry(&self, user: DefName, ty: Type) -> (&AtomicU64, u64) {
+        (&self.accepted[ty.id() as usize % self.accepted.len()], (usize::from(user) as u64) << 32 | u64::from(ty.id()))
     }
 
     /// Records state that holds for the whole section, such as the body of a named struct. The first value stays,

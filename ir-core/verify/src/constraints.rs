@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ir::spec::{Arity, AttrSpec, OpSpec, ResultRule, ValueSpec};
-use ir::{AttrKind, Checked, Op, Rule, Traits, Type, Values};
+use ir::{AttrKind, Checked, NamedAttr, Op, Rule, Traits, Type, Values};
 use smallvec::SmallVec;
 
 use crate::Types;
@@ -36,19 +36,32 @@ impl<'a> Checker<'a, '_> {
     /// Attributes are read raw, as evaluation itself knows what an opaque part leaves undecided.
     fn check_attributes(&mut self, spec: &OpSpec) -> Checked {
         let (op, cx) = (self.op, self.op.cx());
-        let written: SmallVec<[_; 8]> = op.data().attrs().iter().map(|(name, value)| (name.text(cx), *value)).collect();
-        let value = |spec: &AttrSpec| written.iter().find(|(name, _)| *name == spec.name).map(|(_, value)| *value);
+        // An op has few of the dozens of attributes that its spec may list.
+        let known = |&(name, value): &NamedAttr| {
+            let index = spec.attribute_index(name.text(cx))?;
+            Some((!spec.attributes[index].is_property, index, value))
+        };
+        let mut written: SmallVec<[_; 8]> = op.data().attrs().iter().filter_map(known).collect();
         // A property always has a value, written or not.
-        let required = spec.attributes.iter().filter(|spec| spec.is_required() && !spec.is_property);
-        if let Some(name) = required.filter(|spec| value(spec).is_none()).map(|spec| &spec.name).min() {
+        let required = spec.attributes.iter().enumerate().filter(|(_, spec)| spec.is_required() && !spec.is_property);
+        let missing = required.filter(|(index, _)| written.iter().all(|(_, other, _)| other != index));
+        if let Some(name) = missing.map(|(_, spec)| &spec.name).min() {
             return op.op_error(format_args!("requires attribute '{name}'")).rule(Rule::Constraint).emit();
         }
-        for (kind, is_property) in [("property", true), ("attribute", false)] {
-            for spec in spec.attributes.iter().filter(|spec| spec.is_property == is_property) {
-                let holds =
-                    value(spec).is_none_or(|attr| self.may_hold(spec.constraint.predicate.holds_for_attr(cx, attr)));
-                require!(op, holds, "{kind} '{}' failed to satisfy constraint: {}", spec.name, spec.constraint.summary);
-            }
+        written.sort_unstable();
+        for (_, index, attr) in written {
+            let AttrSpec { name, constraint, is_property, .. } = &spec.attributes[index];
+            let verdict = self.scratch.memo.attr_verdict(constraint, attr, || {
+                self.scratch.attrs_evaluated += 1;
+                constraint.predicate.holds_for_attr(cx, attr)
+            });
+            let kind = if *is_property { "property" } else { "attribute" };
+            require!(
+                op,
+                self.may_hold(verdict),
+                "{kind} '{name}' failed to satisfy constraint: {}",
+                constraint.summary
+            );
         }
         Some(())
     }

@@ -53,6 +53,8 @@ pub struct Scratch {
     dominators: dominators::Dominators,
     /// How many ops had their constraints evaluated, because no op like them had passed.
     pub ops_evaluated: usize,
+    /// How many attributes of those ops had their constraints evaluated.
+    pub attrs_evaluated: usize,
 }
 
 /// How many of MLIR's checks on one kind of op we have.

@@ -1,7 +1,7 @@
 //! Remembers what passed, as a file repeats few combinations of types and attributes many times.
 
-use ir::spec::TypeConstraint;
-use ir::{Op, Type};
+use ir::spec::{AttrConstraint, TypeConstraint};
+use ir::{Attr, Op, Type};
 use rustc_hash::FxHashMap;
 
 /// A newer entry takes the slot of an older one, so the table never grows.
@@ -17,6 +17,8 @@ pub(crate) struct Memo {
     latest: [u32; MOST_IDS],
     /// By the address of the constraint, which the context's registry keeps in place.
     verdicts: FxHashMap<(usize, Type), Option<bool>>,
+    /// The same for attributes. Many come only once, as names do, so a constraint keeps just its latest.
+    attr_verdicts: FxHashMap<usize, Option<(Attr, Option<bool>)>>,
 }
 
 /// All that the steps look at which a [`crate::plan::Plan`] does not list as contextual, as numbers.
@@ -96,5 +98,17 @@ impl Memo {
         evaluate: impl FnOnce() -> Option<bool>,
     ) -> Option<bool> {
         *self.verdicts.entry((std::ptr::from_ref(constraint).addr(), ty)).or_insert_with(evaluate)
+    }
+
+    pub fn attr_verdict(
+        &mut self,
+        constraint: &AttrConstraint,
+        attr: Attr,
+        evaluate: impl FnOnce() -> Option<bool>,
+    ) -> Option<bool> {
+        let latest = self.attr_verdicts.entry(std::ptr::from_ref(constraint).addr()).or_default();
+        let (_, verdict) = latest.filter(|&(other, _)| other == attr).unwrap_or_else(|| (attr, evaluate()));
+        *latest = Some((attr, verdict));
+        verdict
     }
 }

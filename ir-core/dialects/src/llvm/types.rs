@@ -190,11 +190,15 @@ pub(crate) fn is_compatible_outer(cx: &Context, ty: Type) -> bool {
 const UNTRACKED_STEPS: usize = 64;
 
 /// Whether the dialect accepts the type and all that it holds. What is unknown or opaque is given the benefit of doubt.
-pub fn is_compatible(cx: &Context, ty: Type) -> bool {
-    let (mut pending, mut seen, mut steps) = (SmallVec::<[Type; 16]>::from_slice(&[ty]), FxHashSet::default(), 0);
+pub fn is_compatible(cx: &Context, root: Type) -> bool {
+    let (mut pending, mut seen, mut steps) = (SmallVec::<[Type; 16]>::from_slice(&[root]), FxHashSet::default(), 0);
+    // A global's initializer asks once for each member.
+    let (user, mut is_final) = (def_name!("llvm.struct"), true);
     while let Some(ty) = pending.pop() {
         steps += 1;
-        if matches!(ty.kind(cx), TypeKind::Unknown | TypeKind::Opaque(_)) || steps > UNTRACKED_STEPS && !seen.insert(ty)
+        if cx.has_accepted(user, ty)
+            || matches!(ty.kind(cx), TypeKind::Unknown | TypeKind::Opaque(_))
+            || steps > UNTRACKED_STEPS && !seen.insert(ty)
         {
             continue;
         }
@@ -203,6 +207,8 @@ pub fn is_compatible(cx: &Context, ty: Type) -> bool {
         }
         pending.extend(ty.element(cx));
         if let Some(found) = as_struct(cx, ty) {
+            // It may yet be given a body.
+            is_final &= !found.is_opaque;
             pending.extend(found.members.iter());
         } else if let Some(instance) = ty.instance(cx) {
             for &param in &instance.params {
@@ -210,6 +216,9 @@ pub fn is_compatible(cx: &Context, ty: Type) -> bool {
                 pending.extend(TypeList::new(cx, param).items.iter().filter_map(|item| item.as_type(cx)));
             }
         }
+    }
+    if is_final && steps > 1 {
+        cx.accept(user, root);
     }
     true
 }

@@ -1,6 +1,9 @@
 //! What keeps the first analysis of a large file cheap, and what those short cuts must not change.
 
-use ir::{Ir, OpData, ValueData, View};
+use std::sync::{Arc, Mutex, Weak};
+
+use document::Section;
+use ir::{Ir, OpData, Type, ValueData, View};
 use syntax::{Options, Source};
 
 use crate::{analyse, errors, toolkit};
@@ -14,15 +17,19 @@ fn repeated_sums(ops: usize) -> String {
     function(ops, |_| "arith.addf %0, %0 fastmath<fast> {x = #arith.overflow<nsw>} : vector<4xf32>".into())
 }
 
+fn spellings_parsed(text: &str) -> usize {
+    let (toolkit, mut ir) = (toolkit(), Ir::default());
+    let (cx, block) = (toolkit.new_context(), ir.root_block());
+    let source = Source { cx: &cx, syntax: &toolkit.syntax, options: Options::default(), text, start: 0 };
+    syntax::parse_run(source, &mut ir, block, None, &[], |_, _| false).findings.spellings_parsed
+}
+
 #[test]
 fn a_spelling_that_repeats_is_parsed_once() {
-    let parsed = |ops| {
-        let (toolkit, text, mut ir) = (toolkit(), repeated_sums(ops), Ir::default());
-        let (cx, block) = (toolkit.new_context(), ir.root_block());
-        let source = Source { cx: &cx, syntax: &toolkit.syntax, options: Options::default(), text: &text, start: 0 };
-        syntax::parse_run(source, &mut ir, block, None, &[], |_, _| false).findings.spellings_parsed
-    };
-    assert_eq!((parsed(1), parsed(500)), (4, 4));
+    assert_eq!([1, 500].map(|ops| spellings_parsed(&repeated_sums(ops))), [4, 4]);
+    let nested = (1..30).fold("i1".to_owned(), |inner, n| format!("tuple<complex<f32>, {inner}, vector<{n}xi8>>"));
+    let [once, often] = [1, 50].map(|ops| spellings_parsed(&function(ops, |_| format!("ub.poison : {nested}"))));
+    assert_eq!(once, often);
 }
 
 #[test]
@@ -41,16 +48,51 @@ fn a_known_body_means_another_attribute_in_another_op() {
     assert_eq!(errors(text, &analyse(text)).iter().map(|(line, _)| *line).collect::<Vec<_>>(), [3]);
 }
 
+fn after_checking(text: &str) -> verify::Scratch {
+    let (analysis, mut scratch) = (analyse(text), verify::Scratch::default());
+    let section = &analysis.sections()[0];
+    let view = View::new(section.cx(), section.ir());
+    view.ir.walk(view.ir.root()).for_each(|op| toolkit().verifier.check_op(&mut scratch, view.op(op)));
+    scratch
+}
+
 #[test]
 fn ops_that_are_alike_have_their_constraints_evaluated_once() {
-    let evaluated = |ops| {
-        let (analysis, mut scratch) = (analyse(&repeated_sums(ops)), verify::Scratch::default());
-        let section = &analysis.sections()[0];
-        let view = View::new(section.cx(), section.ir());
-        view.ir.walk(view.ir.root()).for_each(|op| toolkit().verifier.check_op(&mut scratch, view.op(op)));
-        scratch.ops_evaluated
+    assert_eq!([1, 500].map(|ops| after_checking(&repeated_sums(ops)).ops_evaluated), [4, 4]);
+}
+
+#[test]
+fn of_ops_that_differ_in_their_names_only_those_are_evaluated() {
+    let declarations = |count| (0..count).map(|n| format!("llvm.func @f{n}(i32)\n")).collect::<String>();
+    let [one, many] = [1, 101].map(|count| after_checking(&declarations(count)).attrs_evaluated);
+    assert!(one > 1 && many - one == 100, "{one} and {many}");
+}
+
+#[test]
+fn the_members_of_an_llvm_struct_are_tested_once_it_has_a_body() {
+    use dialects::llvm::types::{is_compatible, literal_struct, named_struct};
+    let (cx, user) = (toolkit().new_context(), ir::def_name!("llvm.struct"));
+    let (plain, named) = (literal_struct(&cx, &[Type::I32; 3], false), named_struct(&cx, b"later"));
+    let outer = literal_struct(&cx, &[named], false);
+    assert!(is_compatible(&cx, plain) && cx.has_accepted(user, plain) && is_compatible(&cx, outer));
+    cx.declare(cx.type_attr(named), cx.type_attr(literal_struct(&cx, &[Type::INDEX], false))).unwrap();
+    assert!(!is_compatible(&cx, outer));
+}
+
+#[test]
+fn formatting_checks_no_op_and_holds_few_sections_at_a_time() {
+    let text = "%0 = arith.addi %undefined, %undefined : f32\n// -----\n".repeat(2000);
+    let held = Mutex::new(Vec::new());
+    let read = |section: &Section| {
+        let mut held = held.lock().unwrap();
+        held.retain(|cx: &Weak<_>| cx.strong_count() > 0);
+        held.push(Arc::downgrade(section.cx()));
+        (section.error_starts().count(), held.len())
     };
-    assert_eq!((evaluated(1), evaluated(500)), (4, 4));
+    let counts = document::map_unchecked_sections(&toolkit(), Default::default(), &text, read);
+    assert!(
+        counts.len() > 2000 && counts.iter().all(|&(errors, held)| errors == 0 && held <= rayon::current_num_threads())
+    );
 }
 
 #[test]

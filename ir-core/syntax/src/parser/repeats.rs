@@ -89,11 +89,24 @@ impl Parser<'_> {
         if rest.first() != Some(&b'<') {
             return Some(name);
         }
-        let (rest, mut depth, mut length) = (&rest[..rest.len().min(longest)], 1, 1);
-        while depth > 0 {
-            length += memchr::memchr2(b'<', b'>', &rest[length..])? + 1;
-            depth += if rest[length - 1] == b'<' { 1 } else { -1 };
-        }
-        Some(TextRange::new(name.start, name.end + length as u32))
+        Some(TextRange::new(name.start, name.end + bracketed_length(&rest[..rest.len().min(longest)])? as u32))
     }
+}
+
+/// From the `<` that `text` starts with to behind its `>`.
+#[inline]
+fn bracketed_length(text: &[u8]) -> Option<usize> {
+    const STRIDE: usize = 32;
+    let (mut depth, mut length) = (1, 1);
+    while depth > 0 {
+        length += memchr::memchr2(b'<', b'>', &text[length..])? + 1;
+        depth = if text[length - 1] == b'<' { depth + 1 } else { depth - 1 };
+        // Flang's records have hundreds of brackets, which are counted faster than they are found one by one.
+        while let Some(run) = text[length..].first_chunk::<STRIDE>().filter(|_| depth > 2) {
+            let count = |bracket: u8| usize::from(run.iter().map(|&byte| u8::from(byte == bracket)).sum::<u8>());
+            let Some(lowest) = usize::checked_sub(depth, count(b'>')).filter(|&lowest| lowest > 0) else { break };
+            (depth, length) = (lowest + count(b'<'), length + STRIDE);
+        }
+    }
+    Some(length)
 }
