@@ -69,7 +69,7 @@ impl<'a> Site<'a> {
 pub fn run(program: &mut Command, side: Side, input: &Input, text: &str, figures: &mut Figures) {
     let mut note = |name: &str, time| figures.time(name, side, time);
     let site = Site::find(text);
-    let opened = (0..3).map(|_| {
+    let opened = (0..if side == Side::Ours { 7 } else { 3 }).map(|_| {
         let (mut server, started) = Server::start(program);
         let (errors, time) = server.open(&input.path, text);
         assert_eq!(errors > 0, input.uses.has_errors, "{program:?} finds {errors} errors");

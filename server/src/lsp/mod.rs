@@ -192,6 +192,8 @@ impl Server {
                 self.take_workspace_folders(&params);
                 self.phase = Phase::Running;
                 self.client.output.reply(id, Ok(capabilities::initialize(self.client)));
+                // The pool's threads start while the client reads the answer.
+                rayon::spawn(|| ());
                 #[cfg(unix)]
                 parent::follow(&params["processId"]);
                 self.apply_settings(&params["initializationOptions"]);
