@@ -20,7 +20,7 @@ use crate::library::Care;
 use crate::preview_findings::completed;
 
 /// Fewer findings than this are rendered sooner than threads start.
-const PARALLEL_FROM: usize = 256;
+const MANY_FINDINGS: usize = 256;
 
 #[derive(Args)]
 pub struct CheckArgs {
@@ -196,7 +196,7 @@ impl Checker {
 
     fn render_all(&self, source: &Source<'_>, all: &[Diagnostic]) -> Vec<(Severity, String)> {
         let render = |found: &Diagnostic| (found.severity, self.render(source, found));
-        if all.len() < PARALLEL_FROM { all.iter().map(render).collect() } else { all.par_iter().map(render).collect() }
+        if all.len() < MANY_FINDINGS { all.iter().map(render).collect() } else { all.par_iter().map(render).collect() }
     }
 
     fn render(&self, source: &Source<'_>, diagnostic: &Diagnostic) -> String {

@@ -329,4 +329,5 @@ fn an_edit_in_a_loop_spares_the_namesakes_in_other_loops() {
     check_is_local(&text, "%n {loop7}", "%i {loop7}", 0);
     // The use is bound to the next loop's `%0`, which does not dominate it.
     check_is_local(&text, "%0 = arith.addi %i, %n {loop7}", "%x = arith.addi %i, %n {loop7}", 1);
+    check_is_local(&text.replace("scf.for", "other.for"), "%n {loop7}", "%i {loop7}", 0);
 }

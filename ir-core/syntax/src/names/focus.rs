@@ -33,8 +33,11 @@ impl Focus {
         let (mut kept, mut first_behind) = (Vec::new(), None);
         for &value in namesakes {
             let Some(place @ (position, ..)) = definition_place(ir, value) else { continue };
-            if self.holds(position) || matches!(ir[value].owner, Owner::Tentative(_)) {
+            if self.holds(position) {
                 kept.push(value);
+            } else if let Owner::Tentative(guess) = ir[value].owner {
+                // It holds only inside its op, and no use waits for it.
+                kept.extend(ir.range(guess).touches(self.range.start).then_some(value));
             } else if position > self.range.end {
                 first_behind = Some(first_behind.unwrap_or((place, value)).min((place, value)));
             } else if self.sees(ir, value) {
