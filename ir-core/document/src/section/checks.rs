@@ -137,19 +137,23 @@ impl Checks {
 
     /// Returns how many ops were checked.
     pub fn check_again(&mut self, environment: &Environment, cx: &Context, ir: &Ir, reach: Reach) -> usize {
-        let mut ops: FxHashSet<OpId> = FxHashSet::default();
+        let mut around: FxHashSet<OpId> = FxHashSet::default();
         let changes: FxHashSet<Read> = reach.changes.into_iter().collect();
         for change in &changes {
             if let Read::Links(op) = *change
                 && ir.is_live(op)
             {
                 // Once an op is in the set, so are those around it.
-                let _ = std::iter::once(op).chain(ir.ancestors(op)).all(|op| ops.insert(op));
+                let _ = std::iter::once(op).chain(ir.ancestors(op)).all(|op| around.insert(op));
             }
         }
+        let mut ops = reach.ops;
+        ops.extend(around);
         ops.extend(changes.into_iter().flat_map(|change| self.readers.take(change)));
-        ops.extend(reach.ops);
         ops.extend(self.pointing_at(reach.text));
+        // In the order of their rows, thousands of ops miss the cache far less.
+        ops.sort_unstable();
+        ops.dedup();
         ops.retain(|&op| ir.is_live(op));
         ops.iter().for_each(|op| drop(self.findings.remove(op)));
         if let Some(partly_checked) = self.partly_checked.get_mut() {

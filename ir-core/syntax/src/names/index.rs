@@ -205,7 +205,7 @@ impl Names {
     /// The uses to bind, and every definition that they could bind to.
     fn events(&mut self, ir: &mut Ir, focus: Option<&Focus>) -> Vec<Event> {
         let (root, changed) = (ir.root(), self.changed_names(ir));
-        let mut uses: FxHashSet<(OpId, usize)> = FxHashSet::default();
+        let mut uses: Vec<(OpId, usize)> = Vec::new();
         let mut candidates = std::mem::take(&mut self.unbound);
         for key in &changed {
             candidates.extend(self.undefined.get(key).into_iter().flat_map(|&value| ir.take_uses(value, None)));
@@ -214,7 +214,10 @@ impl Names {
                 let defined = definition_place(ir, first).map_or(0, |(position, ..)| position);
                 let is_concerned = |user: &&OpId| focus.is_none_or(|it| it.may_rebind(ir.range(**user).end, defined));
                 for value in group_of(ir, first) {
-                    for &user in ir[value].users().iter().filter(is_concerned) {
+                    let mut users: Vec<OpId> = ir[value].users().iter().filter(is_concerned).copied().collect();
+                    users.sort_unstable();
+                    users.dedup();
+                    for user in users {
                         let operands = ir[user].operands().iter().enumerate();
                         uses.extend(
                             operands.filter(|(_, operand)| operand.value == Some(value)).map(|(at, _)| (user, at)),
@@ -229,6 +232,8 @@ impl Names {
             let operands = ir[op].operands().iter().enumerate();
             uses.extend(operands.filter(|(_, operand)| operand.value.is_none()).map(|(at, _)| (op, at)));
         }
+        uses.sort_unstable();
+        uses.dedup();
         let (mut events, mut wanted, mut wanted_everywhere) = (Vec::new(), changed, FxHashSet::default());
         for (op, operand) in uses {
             let (written, Some(span)) = (ir[op].operands()[operand], ir.span(op)) else { continue };
