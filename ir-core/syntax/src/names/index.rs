@@ -212,12 +212,9 @@ impl Names {
             let focus = focus.filter(|_| !self.outer.contains_key(&key.1));
             for first in self.namesakes(ir, *key, focus) {
                 let defined = definition_place(ir, first).map_or(0, |(position, ..)| position);
-                let is_concerned = |user: &&OpId| focus.is_none_or(|it| it.may_rebind(ir.range(**user).end, defined));
+                let is_concerned = |user: &OpId| focus.is_none_or(|it| it.may_rebind(ir.range(*user).end, defined));
                 for value in group_of(ir, first) {
-                    let mut users: Vec<OpId> = ir[value].users().iter().filter(is_concerned).copied().collect();
-                    users.sort_unstable();
-                    users.dedup();
-                    for user in users {
+                    for user in distinct_users(ir, value).filter(is_concerned) {
                         let operands = ir[user].operands().iter().enumerate();
                         uses.extend(
                             operands.filter(|(_, operand)| operand.value == Some(value)).map(|(at, _)| (user, at)),
@@ -317,8 +314,8 @@ impl Names {
     /// One error per undefined name and unit, at its first use. A broken op has its error already.
     pub fn undefined_values(&self, cx: &Context, ir: &Ir) -> impl Iterator<Item = Diagnostic> {
         self.undefined.values().filter_map(|&value| {
-            let users = ir[value].users().iter().filter(|&&op| !ir[op].flags.contains(OpFlags::BROKEN));
-            let places = users.filter_map(|&op| {
+            let users = distinct_users(ir, value).filter(|&op| !ir[op].flags.contains(OpFlags::BROKEN));
+            let places = users.filter_map(|op| {
                 let operands = ir[op].operands().iter().filter(|operand| operand.value == Some(value));
                 ir.spelled_range(cx, op, operands.min_by_key(|operand| operand.spelled.offset)?.spelled)
             });
@@ -326,6 +323,14 @@ impl Names {
             Some(Diagnostic::new(Rule::UndefinedValue, places.min()?, message))
         })
     }
+}
+
+/// An op may use a value thousands of times, and its operands are to be read once.
+fn distinct_users(ir: &Ir, value: ValueId) -> impl Iterator<Item = OpId> {
+    let mut users = SmallVec::<[OpId; 8]>::from_slice(ir[value].users());
+    users.sort_unstable();
+    users.dedup();
+    users.into_iter()
 }
 
 /// The named values that `op` adds to the unit around it.
