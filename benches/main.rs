@@ -82,9 +82,11 @@ impl Tools {
 
 fn main() {
     let mut options = Options::parse();
+    // Cargo starts it in the package's folder, but paths are given from the repository's.
+    std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")).unwrap();
     let tools = Tools { product: options.product, llvm: options.llvm, is_alone: options.alone };
     let scratch = tempfile::tempdir().unwrap();
-    let folder = options.keep.as_deref().unwrap_or(scratch.path());
+    let folder = &std::path::absolute(options.keep.as_deref().unwrap_or(scratch.path())).unwrap();
     fs::create_dir_all(folder).unwrap();
     println!("seed {}, scale {}", options.seed, options.scale);
     if options.inputs.is_empty() {
