@@ -23,8 +23,8 @@ pub fn callable_at(document: &Document, offset: u32) -> Option<OutlineItem> {
 pub fn incoming_calls(document: &Document, offset: u32) -> Option<Vec<Call>> {
     let (code, offset) = Code::at(document, offset);
     let uses = Target::Symbol(symbol_at(code, offset)?).uses(code);
-    let last_ops = code.with_last_ops(uses.iter().map(|place| place.start));
-    let with_caller = |((last, _), place): ((Option<OpId>, u32), TextRange)| {
+    let last_ops = code.ir.last_op_starting_by_each(&Vec::from_iter(uses.iter().map(|place| place.start)));
+    let with_caller = |(last, place): (Option<OpId>, TextRange)| {
         let mut around = code.op_and_ancestors(code.ir.op_touching(last?, place.start)?);
         Some((around.find(|&op| code.symbol_name(op).is_some() || code.is_table(op))?, place))
     };

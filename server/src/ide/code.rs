@@ -182,12 +182,6 @@ impl<'a> Code<'a> {
         })
     }
 
-    /// Each of `places`, which are in order, behind the last op that starts by it.
-    pub fn with_last_ops(self, places: impl Iterator<Item = u32>) -> Vec<(Option<OpId>, u32)> {
-        let places: Vec<u32> = places.collect();
-        self.ir.last_op_starting_by_each(&places).into_iter().zip(places).collect()
-    }
-
     /// The text of `range` where it lies, in pieces, each behind its offset.
     fn chunks(self, range: TextRange) -> impl Iterator<Item = (u32, &'a [u8])> {
         let (start, end) = (self.file_offset(range.start) as usize, self.file_offset(range.end) as usize);

@@ -31,7 +31,9 @@ impl Target {
 
     /// As [`Target::at`] for each of `places`, which are in order.
     pub fn at_each(code: Code<'_>, places: impl Iterator<Item = u32>) -> Vec<(Target, TextRange)> {
-        let places = code.with_last_ops(places).into_par_iter().with_min_len(PLACES_PER_THREAD);
+        let places: Vec<u32> = places.collect();
+        let last_ops = code.ir.last_op_starting_by_each(&places);
+        let places = last_ops.into_par_iter().zip(places).with_min_len(PLACES_PER_THREAD);
         places.filter_map(|(last, offset)| Self::behind(code, last?, offset)).collect()
     }
 
